@@ -1,0 +1,94 @@
+"""The child process that downloads a built-in model and, where needed, converts it."""
+
+import contextlib
+import errno
+import time
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+from huggingface_hub import hf_hub_download
+from tqdm import tqdm
+
+from agent.models.builtin_catalog import CANDIDATES, FALLBACK_NOTE, Model
+from agent.models.builtin_child import Message, Send, run_as_child
+from agent.models.convert import SOURCE_FILES, convert
+
+REFUSALS = {401, 403, 404, 410, 451}
+ABANDONED_AFTER_SECONDS = 120
+
+
+def fetch(request: Message, send: Send) -> None:
+    cache = Path(request["cache"])
+    models = CANDIDATES[request["choice"]]
+    for model in models:
+        try:
+            _fetch_model(model, cache, send)
+        except Exception as error:
+            # Only a refusal falls back: a passing outage must not leave the user with the weaker model for good.
+            if _refused(error) and model is not models[-1]:
+                send({"note": FALLBACK_NOTE})
+                continue
+            send({"error": _explain(error, model, cache)})
+        return
+
+
+def _fetch_model(model: Model, cache: Path, send: Send) -> None:
+    send({"state": "downloading", "message": f"Downloading {model.name}", "fraction": None})
+    _remove_abandoned(model.folder(cache))
+    if not model.converted:
+        _download(model, model.file, cache, send)
+        return
+
+    sources = {name: _download(model, name, cache, send) for name in SOURCE_FILES}
+
+    def report(fraction: float) -> None:
+        send({"state": "converting", "message": f"Preparing {model.name} for this computer", "fraction": fraction})
+
+    report(0.0)
+    target = model.converted_path(cache)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(target.with_suffix(".lock")):
+        if not target.is_file():  # another process may have made it while this one waited
+            convert(sources, target, model.name, report)
+
+
+def _download(model: Model, file: str, cache: Path, send: Send) -> Path:
+    class Bar(tqdm):  # type: ignore[type-arg]
+        def display(self, *_: Any, **__: Any) -> None:
+            if self.total and file.endswith((".gguf", ".safetensors")):
+                message = f"Downloading {model.name}: {self.n / 1e6:,.0f} of {self.total / 1e6:,.0f} MB"
+                send({"state": "downloading", "message": message, "fraction": min(self.n / self.total, 1.0)})
+
+    return Path(str(hf_hub_download(model.repo, file, cache_dir=cache, tqdm_class=Bar)))
+
+
+def _remove_abandoned(folder: Path) -> None:
+    """The hub client never resumes a killed download, and would leave its gigabytes behind."""
+    for path in folder.glob("blobs/*.incomplete"):
+        with contextlib.suppress(OSError):
+            if time.time() - path.stat().st_mtime > ABANDONED_AFTER_SECONDS:
+                path.unlink()
+
+
+def _refused(error: BaseException | None) -> bool:
+    # The hub client wraps some HTTP errors in a "not in the cache" error.
+    while error:
+        if getattr(getattr(error, "response", None), "status_code", None) in REFUSALS:
+            return True
+        error = error.__cause__
+    return False
+
+
+def _explain(error: Exception, model: Model, cache: Path) -> str:
+    otherwise = "choose another model in Settings."
+    if _refused(error):
+        return f"Hugging Face refused the download of {model.name}. Try again later, or {otherwise}"
+    if isinstance(error, OSError) and error.errno in {errno.ENOSPC, errno.EACCES, errno.EROFS}:
+        return f"{model.name} cannot be saved in {cache} ({error.strerror}). Make room, or set HF_HOME to move it."
+    cause = str(error.__cause__ or error).strip().partition("\n")[0][:160] or type(error).__name__
+    return f"{model.name} could not be downloaded and prepared ({cause}). Check the connection, or {otherwise}"
+
+
+if __name__ == "__main__":
+    run_as_child(fetch)
