@@ -1,0 +1,54 @@
+# The first Python on PATH that is new enough. Override it with `make setup PYTHON=/path/to/python`.
+PYTHON ?= $(shell for p in python3 python3.11 python3.12 python3.13 python3.14 python; do \
+	$$p -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$p && break; done)
+BIN := .venv/bin
+# Compiled bytecode makes the first start two to four times faster.
+INSTALL := $(BIN)/uv pip install --python $(BIN)/python --compile-bytecode
+COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
+	--no-annotate --custom-compile-command "make lock"
+
+.PHONY: setup setup-dev run test test-model lint chromium lock
+
+setup: .venv/.installed
+
+setup-dev: .venv/.installed-dev
+
+run: setup
+	$(BIN)/memento
+
+test: lint chromium
+	$(BIN)/pytest -n 2
+
+test-model: setup-dev
+	$(BIN)/pytest -m model -s
+
+lint: setup-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+chromium: setup-dev
+	@if command -v chromium >/dev/null || command -v chromium-browser >/dev/null; then :; \
+	elif [ "$$(id -u)" = 0 ] && grep -qsx 'ID=debian' /etc/os-release; then \
+		apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium; \
+	else $(BIN)/playwright install chromium; fi
+
+# Existing pins are kept where they still fit; `make lock UPGRADE=--upgrade` moves them all.
+lock: | $(BIN)/uv
+	$(COMPILE) $(UPGRADE) -o requirements.txt
+	$(COMPILE) $(UPGRADE) --extra dev --constraint requirements.txt -o requirements-dev.txt
+
+$(BIN)/uv:
+	@test -n "$(PYTHON)" || { echo "Python 3.11 or newer is needed. Install it, or set PYTHON=/path/to/python." >&2; exit 1; }
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
+
+.venv/.installed: requirements.txt pyproject.toml | $(BIN)/uv
+	$(INSTALL) -r requirements.txt
+	$(INSTALL) --no-deps -e .
+	@touch $@
+
+.venv/.installed-dev: requirements-dev.txt .venv/.installed
+	$(INSTALL) -r requirements-dev.txt
+	@touch $@
