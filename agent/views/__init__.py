@@ -1,0 +1,1 @@
+"""Views of a run that need no web framework, shared by the dashboard and the exports."""
