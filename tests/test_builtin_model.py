@@ -19,6 +19,7 @@ import safetensors.numpy
 
 from agent.errors import ProviderError
 from agent.models.builtin import BuiltinModel, cached
+from agent.models.builtin_child import Child
 
 
 def tiny_checkpoint():
@@ -145,6 +146,14 @@ def test_prepare_downloads_without_serving(model):
     assert model.progress().state == "downloading"
     wait_until(lambda: model.progress().state == "idle")
     assert servers() == before
+
+
+def test_the_download_reports_megabytes_and_then_the_conversion(hub, tmp_path):
+    child = Child("agent.models.builtin_fetch", {"choice": "smollm2-1.7b", "cache": str(tmp_path)})
+    updates = list(child.messages())
+    child.stop()
+    assert any(update["message"].endswith(" MB") and update["fraction"] == 1 for update in updates)
+    assert (updates[-1]["state"], updates[-1]["fraction"]) == ("converting", 1)
 
 
 def test_a_refusal_is_explained_and_a_later_call_retries(model, hub):

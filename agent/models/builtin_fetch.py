@@ -8,7 +8,7 @@ from typing import Any
 
 from filelock import FileLock
 from huggingface_hub import hf_hub_download
-from tqdm import tqdm
+from tqdm import tqdm  # type: ignore[import-untyped]
 
 from agent.models.builtin_catalog import CANDIDATES, FALLBACK_NOTE, Model
 from agent.models.builtin_child import Message, Send, run_as_child
@@ -54,7 +54,7 @@ def _fetch_model(model: Model, cache: Path, send: Send) -> None:
 
 
 def _download(model: Model, file: str, cache: Path, send: Send) -> Path:
-    class Bar(tqdm):  # type: ignore[type-arg]
+    class Bar(tqdm):  # type: ignore[misc]
         def display(self, *_: Any, **__: Any) -> None:
             if self.total and file.endswith((".gguf", ".safetensors")):
                 message = f"Downloading {model.name}: {self.n / 1e6:,.0f} of {self.total / 1e6:,.0f} MB"

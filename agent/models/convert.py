@@ -13,7 +13,7 @@ from safetensors import safe_open
 
 SOURCE_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
 
-# A model this small loses accuracy at 4 bits.
+# A model this small loses accuracy at 4 bits, and Q4_0 reads a prompt only about a third faster.
 QUANTISATION = gguf.GGMLQuantizationType.Q8_0
 
 
