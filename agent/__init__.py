@@ -1,0 +1,3 @@
+"""The research agent. Its public interface is `agent.desk`."""
+
+__all__: list[str] = []

@@ -1,0 +1,1 @@
+"""The commands of `memento`. Each imports the Desk only when it runs, so that `--help` is instant."""

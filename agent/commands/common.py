@@ -1,0 +1,59 @@
+"""What all commands share: opening the desk, options and output."""
+
+import json
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from agent.errors import DeskError
+
+if TYPE_CHECKING:
+    from agent.desk import Desk
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard output.")]
+Domain = Annotated[str | None, typer.Option(help="The domain's name.")]
+
+_TERMINAL_CODES = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+@contextmanager
+def opened() -> Iterator["Desk"]:
+    from sqlalchemy.exc import DatabaseError
+
+    from agent.desk import Desk
+
+    try:
+        with Desk() as desk:
+            yield desk
+    except DatabaseError as error:
+        raise DeskError(f"The database failed ({error.orig}). Check the disk that holds MEMENTO_HOME.") from error
+
+
+def show(as_json: bool, data: object, text: str) -> None:
+    print(json.dumps(data, indent=2) if as_json else _TERMINAL_CODES.sub("", text))
+
+
+def say(text: str) -> None:
+    print(_TERMINAL_CODES.sub("", text), file=sys.stderr, flush=True)
+
+
+def write_file(path: Path, content: bytes) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    except OSError as error:
+        raise DeskError(f"{path} cannot be written ({error.strerror}). Choose another place.") from error
+
+
+def read_file(path: Path, largest: int = 500 * 2**20) -> bytes:
+    try:
+        if path.stat().st_size > largest:
+            raise DeskError(f"{path} is larger than {largest // 2**20} MB. Split it.")
+        return path.read_bytes()
+    except OSError as error:
+        raise DeskError(f"{path} cannot be read ({error.strerror}). Check the path.") from error

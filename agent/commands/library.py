@@ -1,0 +1,40 @@
+"""`memento library`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from agent.commands.common import AsJson, Domain, opened, say, show
+from agent.errors import DeskError
+
+app = typer.Typer(help="Keep documents for the agent to research in.")
+
+
+@app.command()
+def add(
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...")], domain: Domain = None, as_json: AsJson = False
+) -> None:
+    """Add files and folders. A file that cannot be read is named, and the rest go on."""
+
+    def progress(done: int, total: int, name: str) -> None:
+        if total > 1 and done % max(1, total // 20) == 0:
+            say(f"{done + 1} of {total}: {name}")
+
+    with opened() as desk:
+        results = desk.library.add(paths, domain, progress)
+    if not results:
+        raise DeskError("No readable file was found there. See docs/user-guide.md for the kinds that are read.")
+    lines = [f"{result.status:9} {result.name}" + (f": {result.error}" if result.error else "") for result in results]
+    show(as_json, [vars(result) for result in results], "\n".join(lines))
+    if failed := [result for result in results if result.error]:
+        raise DeskError(f"{len(failed)} of {len(results)} files were not added. {failed[0].name}: {failed[0].error}")
+
+
+@app.command("list")
+def list_documents(domain: Domain = None, as_json: AsJson = False) -> None:
+    """List a domain's documents."""
+    with opened() as desk:
+        found = desk.library.documents(domain)
+    data = [{"name": d.name, "title": d.title, "published": d.published and str(d.published)} for d in found]
+    show(as_json, data, "\n".join(f"{d.published or 'undated'!s:10}  {d.name}" for d in found) or "No documents.")

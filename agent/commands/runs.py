@@ -1,0 +1,118 @@
+"""`memento ask` and `memento runs`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from agent.commands.common import AsJson, Domain, opened, say, show, write_file
+from agent.errors import DeskError
+from agent.text.clean import shorten
+
+if TYPE_CHECKING:
+    from agent.desk import Desk
+    from storage.records import Run
+
+app = typer.Typer(help="List, read, resume and export runs.")
+RunId = Annotated[str, typer.Argument(metavar="ID")]
+
+
+def ask(
+    question: str,
+    depth: Annotated[str, typer.Option(help="quick, standard or deep.")] = "standard",
+    domain: Domain = None,
+    as_json: AsJson = False,
+) -> None:
+    """Research a question and print the report."""
+    with opened() as desk:
+        run = desk.runs.start(question, depth=depth, domain=domain)
+        say(f"Run {run.id}")
+        _follow(desk, run.id, as_json)
+
+
+@app.command("list")
+def list_runs(as_json: AsJson = False) -> None:
+    """List runs, newest first."""
+    from agent.views import contract
+
+    with opened() as desk:
+        found, domains = desk.runs.summaries(), desk.domains.names()
+    lines = [
+        f"{run.id}  {run.created:%Y-%m-%d}  {run.status:9} {shorten(run.title or run.question, 80)}" for run in found
+    ]
+    show(as_json, [contract.summary(run, domains) for run in found], "\n".join(lines) or "No runs yet.")
+
+
+@app.command("show")
+def show_run(run_id: RunId, as_json: AsJson = False) -> None:
+    """Print a run's report, or its state."""
+    with opened() as desk:
+        _print(desk, desk.runs.get(run_id), as_json)
+
+
+@app.command()
+def resume(run_id: RunId, as_json: AsJson = False) -> None:
+    """Go on with a stopped run, and wait for its end."""
+    with opened() as desk:
+        desk.runs.resume(run_id)
+        _follow(desk, run_id, as_json)
+
+
+@app.command()
+def export(
+    run_id: RunId,
+    form: Annotated[str, typer.Option("--format", help="md, html, docx or json. Default: by the file's name.")] = "",
+    out: Annotated[str, typer.Option(metavar="FILE_OR_FOLDER")] = ".",
+    as_json: AsJson = False,
+) -> None:
+    """Write a run to a file."""
+    from agent.views.filenames import file_name
+
+    path = Path(out)
+    in_folder = out.endswith(("/", "\\")) or not path.suffix or path.is_dir()
+    form = (form or ("md" if in_folder else path.suffix[1:])).lower()
+    with opened() as desk:
+        run = desk.runs.get(run_id)
+        content = desk.reports.export(run, form)
+    path = path / file_name(run, form) if in_folder and not path.is_file() else path
+    write_file(path, content)
+    show(as_json, {"id": run.id, "format": form, "path": str(path)}, str(path))
+
+
+def _follow(desk: "Desk", run_id: str, as_json: bool) -> None:
+    from agent.views.progress import doing
+
+    said: set[str] = set()
+
+    def watch(run: "Run") -> None:
+        model = desk.setup.model_progress()
+        if model and model.state in ("downloading", "converting"):
+            lines = {f"{model.state} {int(10 * (model.fraction or 0))}": model.message}
+        else:
+            lines = {f"{run.rounds} {doing(run)}": doing(run)} if run.status == "running" else {}
+        for key, line in (lines | ({"note": model.note} if model and model.note else {})).items():
+            if key not in said:
+                said.add(key)
+                say(line)
+
+    if not desk.setup.owns_home():
+        say("Another Memento Desk process has this data folder open. It does the research, with its own settings.")
+    elif desk.setup.settings.uses_builtin_model:
+        say(
+            "No key is set, so the built-in model is used. It is small, for trying out; a strong one researches better."
+        )
+    run = desk.runs.wait(run_id, watch)
+    _print(desk, run, as_json)
+    if run.status == "failed":
+        raise DeskError(f"{run.error} Then: memento runs resume {run.id}")
+
+
+def _print(desk: "Desk", run: "Run", as_json: bool) -> None:
+    from agent.views import contract
+    from agent.views.progress import doing
+
+    data = contract.run(run, desk.memory.entries(run_id=run.id), desk.domains.names())
+    waiting = sum(entry["status"] == "pending" for entry in data["proposals"])
+    show(as_json, data, data["report"] or f"Run {run.id}: {doing(run)}.")
+    if waiting and not as_json:
+        say(f"Proposals waiting for review: {waiting}. See `memento memory list --status pending`.")

@@ -1,0 +1,130 @@
+"""Delivers tickets to workers through DBOS. What is due is decided elsewhere, from the SQL tables."""
+
+import logging
+import threading
+import time
+from contextlib import suppress
+
+from dbos import DBOS, SetWorkflowID, WorkflowSerializationFormat
+from sqlalchemy import select
+
+from agent.errors import DeskError
+from agent.home import Home
+from agent.research import ledger, step
+from storage import runs
+from storage.tables import RunRow
+
+log = logging.getLogger(__name__)
+
+QUEUE = "steps"
+# DBOS strands work queued under another version. The workflow below never changes, so this never does.
+VERSION = "1"
+SWEEP_SECONDS = 0.25
+CHECK_SECONDS = 5
+
+_active: "Engine | None" = None
+
+
+@DBOS.step(name="perform")
+def _perform(step_id: str) -> None:
+    if _active:
+        step.perform(_active.home, step_id)
+
+
+@DBOS.workflow(name="deliver", serialization_type=WorkflowSerializationFormat.PORTABLE)
+def _deliver(step_id: str) -> None:
+    _perform(step_id)
+
+
+class Engine:
+    """The workers of a home. They start once this process owns the home, which may be when another exits."""
+
+    def __init__(self, home: Home) -> None:
+        global _active
+        if _active:
+            raise DeskError("This process already runs the research of another desk. Close that one first.")
+        _active, self.home = self, home
+        self._stopping = threading.Event()
+        self._launched = False
+        self._sent: dict[str, float] = {}  # when each ticket in flight was last known to be in hand
+        self._tickets: dict[str, tuple[int, list[str]]] = {}  # by run, with the version that they were read from
+        self._thread = threading.Thread(target=self._dispatch, name="dispatcher", daemon=True)
+        self._thread.start()
+
+    def stop(self) -> None:
+        global _active
+        self._stopping.set()
+        self.home.changed.set()
+        self._thread.join()
+        if self._launched:
+            DBOS.destroy()
+        _active = None
+
+    def _dispatch(self) -> None:
+        while not self._stopping.is_set():
+            self.home.changed.clear()
+            try:
+                if self.home.index.claim():
+                    self._launch()
+                    self._sweep()
+            except Exception:
+                log.exception("Steps could not be delivered; trying again")
+                self._stopping.wait(2)
+            self.home.changed.wait(SWEEP_SECONDS)
+
+    def _launch(self) -> None:
+        if self._launched:
+            return
+        workers = self.home.settings.workers
+        DBOS(
+            config={
+                "name": "memento-desk",
+                "system_database_url": f"sqlite:///{self.home.path / 'queue.db'}",
+                "application_version": VERSION,
+                "log_level": "ERROR",
+                "max_executor_threads": workers + 8,
+            }
+        )
+        DBOS.launch()
+        DBOS.register_queue(QUEUE, worker_concurrency=workers, polling_interval_sec=0.1, on_conflict="always_update")
+        self._launched = True
+        threading.Thread(target=self._catch_up, name="index", daemon=True).start()
+
+    def _catch_up(self) -> None:
+        try:
+            self.home.index.sync()
+        except DeskError as error:
+            if not self._stopping.is_set():
+                log.warning("The index could not catch up: %s", error)
+
+    def _sweep(self) -> None:
+        with self.home.db.read() as session:
+            busy = session.execute(select(RunRow.id, RunRow.version).where(RunRow.busy == True)).all()  # noqa: E712
+            known, self._tickets = self._tickets, {}
+            for run_id, version in busy:
+                if run_id in known and known[run_id][0] == version:
+                    self._tickets[run_id] = known[run_id]
+                elif run := runs.load(session, run_id):
+                    self._tickets[run_id] = (version, [ticket.id for ticket in run.tickets])
+        in_flight = [step_id for _, step_ids in self._tickets.values() for step_id in step_ids]
+        if finished := self._sent.keys() - set(in_flight):
+            self._sent = {step_id: at for step_id, at in self._sent.items() if step_id not in finished}
+        fresh = [step_id for step_id in in_flight if step_id not in self._sent]
+        for step_id in fresh:
+            with SetWorkflowID(step_id):  # the same id twice is one delivery
+                DBOS.enqueue_workflow(QUEUE, _deliver, step_id)
+            self._sent[step_id] = time.monotonic()
+        if fresh:
+            DBOS.wake_queue(QUEUE)
+        for step_id, at in self._sent.items():
+            if time.monotonic() - at > CHECK_SECONDS:
+                self._sent[step_id] = time.monotonic()
+                self._reissue_if_lost(step_id)
+
+    def _reissue_if_lost(self, step_id: str) -> None:
+        """A delivery can end without a commit, as when the disk was full. Dropping its ticket schedules it anew."""
+        status = DBOS.get_workflow_status(step_id)
+        if status is None or status.status not in ("ENQUEUED", "PENDING"):
+            run_id = step_id.rpartition(".")[0]
+            with suppress(ledger.UnknownRunError), ledger.changing(self.home, run_id, ledger.AGENT) as change:
+                change.run.tickets = [ticket for ticket in change.run.tickets if ticket.id != step_id]

@@ -1,0 +1,33 @@
+"""Errors whose message is fit to show: it names the cause and the remedy."""
+
+
+class DeskError(Exception):
+    """A request that cannot be carried out. Nothing was changed."""
+
+
+class ConflictError(DeskError):
+    """Someone else changed the same thing first."""
+
+
+class ProviderError(DeskError):
+    """A model or search service failed. The run stops and can be resumed."""
+
+
+class TransientError(ProviderError):
+    """A provider failure that may pass: a rate limit, an outage or a time-out."""
+
+    def __init__(self, message: str, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
+class ModelFaultError(TransientError):
+    """The model server answered with an error of its own: an outage, or one request that it cannot handle."""
+
+
+class StepError(DeskError):
+    """One step went wrong, such as by an unusable reply. It is tried again a bounded number of times."""
+
+
+class SourceError(DeskError):
+    """One file or page cannot be read. The others go on."""

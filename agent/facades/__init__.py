@@ -1,0 +1,1 @@
+"""The groups of `Desk`: `desk.runs`, `desk.memory` and so on."""

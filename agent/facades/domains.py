@@ -1,0 +1,73 @@
+"""`desk.domains`: fields of work, each with its own memory and library."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import select
+
+from agent.errors import DeskError
+from agent.home import Home
+from agent.text.clean import clean, one_line
+from storage.tables import DomainRow
+
+GENERAL = 1  # the id of the default domain, whatever it is called
+SAMPLE = "sample"
+LONGEST_NAME = 60
+
+
+@dataclass(frozen=True)
+class Domain:
+    id: int
+    name: str
+    description: str
+
+
+class Domains:
+    def __init__(self, home: Home) -> None:
+        self._home = home
+
+    def all(self) -> list[Domain]:
+        with self._home.db.read() as session:
+            rows = session.scalars(select(DomainRow).order_by(DomainRow.id))
+            return [Domain(row.id, row.name, row.description) for row in rows]
+
+    def names(self) -> dict[int, str]:
+        return {domain.id: domain.name for domain in self.all()}
+
+    def get(self, name: str | None, *, create: bool = False) -> Domain:
+        """The domain of that name in any letter case, or the default one."""
+        wanted = one_line(name or "").casefold()
+        domains = self.all()
+        for domain in domains:
+            if domain.name.casefold() == wanted or (not wanted and domain.id == GENERAL):
+                return domain
+        if wanted == SAMPLE:
+            from agent import sample
+
+            sample.install_library(self._home, self.create(SAMPLE, sample.description()).id)
+            return self.get(SAMPLE)
+        if create and name:
+            return self.create(name)
+        known = ", ".join(domain.name for domain in domains)
+        raise DeskError(f'There is no domain "{wanted[:60]}". Use one of: {known}; or add documents to it first.')
+
+    def create(self, name: str, description: str = "") -> Domain:
+        return self._save(None, name, description)
+
+    def update(self, name: str, *, new_name: str | None = None, description: str | None = None) -> Domain:
+        old = self.get(name)
+        return self._save(
+            old.id, old.name if new_name is None else new_name, old.description if description is None else description
+        )
+
+    def _save(self, domain_id: int | None, name: str, description: str) -> Domain:
+        name, description = one_line(clean(name)), clean(description).strip()
+        if not 0 < len(name) <= LONGEST_NAME or len(description) > 2000:
+            raise DeskError(
+                f"A domain needs a name of up to {LONGEST_NAME} characters. Its description may have 2,000."
+            )
+        with self._home.db.write() as session:
+            for other in session.scalars(select(DomainRow)):
+                if other.name.casefold() == name.casefold() and other.id != domain_id:
+                    raise DeskError(f'There is a domain called "{other.name}" already. Choose another name.')
+            row = session.merge(DomainRow(id=domain_id, name=name, description=description))
+        return Domain(row.id, name, description)

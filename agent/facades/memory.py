@@ -1,0 +1,101 @@
+"""`desk.memory`: reading entries, and deciding on them."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import date
+from typing import Any
+
+from sqlalchemy import func, select
+
+from agent.errors import DeskError
+from agent.facades.domains import Domains
+from agent.home import Home
+from agent.memory.gate import Gate, valid_kind, valid_text
+from agent.memory.recall import Recalled, View, recall
+from storage import memory
+from storage.entries import KINDS, STATUSES, Entry, Version
+from storage.records import MemoryRef
+from storage.tables import EntryRow
+
+
+class Memory:
+    def __init__(self, home: Home, actor: str) -> None:
+        self._home, self._actor, self._domains = home, actor, Domains(home)
+
+    def get(self, entry_id: str) -> Entry:
+        with self._home.db.read() as session:
+            return Gate(session, self._actor).get(entry_id)
+
+    def entries(
+        self, *, status: str | None = None, domain: str | None = None, run_id: str | None = None
+    ) -> list[Entry]:
+        """Oldest first, from every domain unless one is named."""
+        if status and status.casefold() not in STATUSES:
+            raise DeskError(f'"{status[:40]}" is not a status. Use one of: {", ".join(STATUSES)}.')
+        conditions = [EntryRow.status == status.casefold()] if status else []
+        conditions += [EntryRow.domain_id == self._domains.get(domain).id] if domain else []
+        conditions += [EntryRow.run_id == run_id] if run_id else []
+        with self._home.db.read() as session:
+            return memory.where(session, *conditions)
+
+    def pending_count(self) -> int:
+        with self._home.db.read() as session:
+            return session.scalar(select(func.count()).where(EntryRow.status == "pending")) or 0
+
+    def search(self, question: str, domain: str | None = None) -> list[Recalled]:
+        """What a run would recall for this question, best first."""
+        if not question.strip():
+            raise DeskError("Give some text to search for.")
+        return recall(self._home, View(self._domains.get(domain).id), valid_text(question), KINDS)
+
+    def history(self, entry_id: str) -> list[Version]:
+        with self._home.db.read() as session:
+            return memory.history(session, Gate(session, self._actor).get(entry_id).id)
+
+    def as_seen(self, ref: MemoryRef) -> Entry | None:
+        """The version that a run saw, or None if the entry was erased."""
+        with self._home.db.read() as session:
+            return memory.at_version(session, ref.id, ref.version)
+
+    def add(
+        self,
+        text: str,
+        kind: str = "fact",
+        domain: str | None = None,
+        *,
+        dated: date | None = None,
+        expires: date | None = None,
+    ) -> Entry:
+        """A pending entry. It is used once approved."""
+        text, kind = valid_text(text), valid_kind(kind)
+        domain_id = self._domains.get(domain, create=True).id
+        entry = Entry(domain_id=domain_id, kind=kind, text=text, dated=dated, expires=expires)
+        with self._home.db.write() as session:
+            return memory.add(session, [entry], self._actor, "added")[0]
+
+    def approve(self, entry_ids: Sequence[str], *, text: str | None = None, kind: str | None = None) -> list[Entry]:
+        """All or none. Returns once the entries are in Chroma."""
+        changes: dict[str, Any] = {name: value for name, value in (("text", text), ("kind", kind)) if value is not None}
+        if text is not None and len(entry_ids) != 1:
+            raise DeskError("An edited text belongs to one entry. Give one id with it.")
+        with self._deciding() as gate:
+            return [gate.approve(gate.get(entry_id), changes) for entry_id in dict.fromkeys(entry_ids)]
+
+    def reject(self, entry_ids: Sequence[str], reason: str = "") -> list[Entry]:
+        with self._deciding() as gate:
+            return [gate.reject(gate.get(entry_id), reason) for entry_id in dict.fromkeys(entry_ids)]
+
+    def retire(self, entry_id: str, reason: str = "") -> Entry:
+        with self._deciding() as gate:
+            return gate.retire(gate.get(entry_id), reason)
+
+    def undo(self, entry_ids: Sequence[str]) -> list[Entry]:
+        with self._deciding() as gate:
+            return [gate.undo(gate.get(entry_id)) for entry_id in reversed(dict.fromkeys(entry_ids))]
+
+    @contextmanager
+    def _deciding(self) -> Iterator[Gate]:
+        with self._home.db.write() as session:
+            yield Gate(session, self._actor)
+        if self._home.index.backlog():
+            self._home.index.sync("memory")

@@ -1,0 +1,150 @@
+"""`desk.runs`: asking questions, and following and reading runs."""
+
+import secrets
+import time
+from collections.abc import Callable
+
+from sqlalchemy import select
+
+from agent.errors import DeskError
+from agent.facades.domains import Domains
+from agent.facades.library import Library
+from agent.home import Home
+from agent.research import budget, ledger, schedule
+from agent.text.clean import clean
+from storage import runs
+from storage.records import ROOT, Budget, Event, Node, Run, Scope
+from storage.runs import RunSummary
+from storage.tables import RunRow
+
+LONGEST_QUESTION = 20_000
+
+
+def valid_question(question: str) -> str:
+    if len(question) > LONGEST_QUESTION:
+        raise DeskError(
+            f"The question has {len(question):,} characters and the limit is {LONGEST_QUESTION:,}."
+            " Shorten it, and put long material in the library."
+        )
+    if not (question := clean(question).strip()):
+        raise DeskError("The question is empty. Type what you want to find out.")
+    return question
+
+
+class Runs:
+    def __init__(self, home: Home, actor: str, start_workers: Callable[[], None]) -> None:
+        self._home, self._actor, self._start_workers = home, actor, start_workers
+
+    def start(
+        self,
+        question: str,
+        *,
+        depth: str = "standard",
+        domain: str | None = None,
+        web: bool = True,
+        library: bool = True,
+        caps: dict[str, float] | None = None,
+    ) -> Run:
+        """Begin a run in the background. `caps` overrides parts of the depth's budget."""
+        question = valid_question(question)
+        chosen = next((name for name in budget.DEPTHS if name == depth.casefold()), None)
+        if chosen is None:
+            raise DeskError(f'"{depth[:40]}" is not a depth. Use quick, standard or deep.')
+        run = Run(
+            id="r" + secrets.token_hex(5),
+            question=question,
+            domain_id=Domains(self._home).get(domain).id,
+            depth=chosen,
+            budget=capped(budget.DEPTHS[chosen], caps or {}),
+            scope=self._scope(domain, web, library),
+            profile=budget.profile(self._home.settings),
+            author=self._actor,
+            nodes=[Node(id=ROOT, question=question, reason="The question asked.", asked=True, wants_plan=True)],
+        )
+        self._start_workers()
+        ledger.begin(self._home, run, self._actor)
+        return run
+
+    def get(self, run_id: str) -> Run:
+        with self._home.db.read() as session:
+            if run := runs.load(session, run_id):
+                return run
+        raise ledger.UnknownRunError(run_id)
+
+    def version(self, run_id: str) -> int:
+        """Grows with every change to the run, and is cheap to poll. 0 if there is no such run."""
+        with self._home.db.read() as session:
+            return session.scalar(select(RunRow.version).where(RunRow.id == run_id)) or 0
+
+    def events(self, run_id: str) -> list[Event]:
+        with self._home.db.read() as session:
+            return runs.events(session, run_id)
+
+    def summaries(self, limit: int | None = None) -> list[RunSummary]:
+        """Newest first."""
+        with self._home.db.read() as session:
+            rows = session.scalars(select(RunRow.summary).order_by(RunRow.created.desc()).limit(limit))
+            return [RunSummary.model_validate_json(row) for row in rows]
+
+    def wait(self, run_id: str, watch: Callable[[Run], None] | None = None) -> Run:
+        """Return when the run is done or stopped, or waits for a person. `watch` sees it a few times a second."""
+        self._start_workers()
+        version, run = -1, self.get(run_id)
+        while True:
+            if version != (version := self.version(run_id)):
+                run = self.get(run_id)
+            if watch:
+                watch(run)
+            if run.status != "running":
+                return run
+            time.sleep(0.05)
+
+    def pause(self, run_id: str) -> None:
+        """Calls in flight end and are kept; no new one starts."""
+        with ledger.changing(self._home, run_id, self._actor) as change:
+            if change.run.status in ("running", "waiting"):
+                change.run.status, change.text = "paused", "Stopped the run"
+
+    def resume(self, run_id: str) -> None:
+        """Go on after a stop or a failure, with the settings as they are now."""
+        self._start_workers()
+        with ledger.changing(self._home, run_id, self._actor) as change:
+            if change.run.status in ("paused", "failed"):
+                self._revive(change.run)
+                change.text = "Resumed the run"
+
+    def finish(self, run_id: str) -> None:
+        """Stop researching, and report on what was found."""
+        self._start_workers()
+        with ledger.changing(self._home, run_id, self._actor) as change:
+            if change.run.status != "done":
+                self._revive(change.run)
+                if change.run.report_due:
+                    schedule.close(change.run, "The analyst asked for the report before the research was complete.")
+                change.text = "Asked to finish with what was found"
+
+    def _revive(self, run: Run) -> None:
+        run.status, run.error, run.profile = "running", "", budget.profile(self._home.settings)
+
+    def _scope(self, domain: str | None, web: bool, library: bool) -> Scope:
+        scope = Scope(
+            web=web and bool(self._home.settings.web_provider),
+            library=library and Library(self._home, self._actor).count(domain) > 0,
+        )
+        if not (scope.web or scope.library):
+            raise DeskError(
+                "There is no source to research in. Switch on web search (TAVILY_API_KEY, or the Settings page),"
+                " add documents with `memento library add`, or try `--domain sample`."
+            )
+        return scope
+
+
+def capped(base: Budget, caps: dict[str, float]) -> Budget:
+    for name, value in caps.items():
+        if (
+            name not in Budget.model_fields
+            or not 0 < value < 1e12
+            or (name not in ("seconds", "dollars") and value % 1)
+        ):
+            raise DeskError(f"The cap on {name} must be a positive number, and whole for a count.")
+    return Budget.model_validate(base.model_dump() | caps)

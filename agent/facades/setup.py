@@ -1,0 +1,95 @@
+"""`desk.setup`: settings, and checks that the model, the search and the index work."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from agent import settings
+from agent.errors import DeskError
+from agent.home import Home
+from agent.models.builtin import Progress, cached
+from agent.settings import Settings
+from agent.text.clean import count
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    ok: bool
+    detail: str
+
+
+class Setup:
+    def __init__(self, home: Home) -> None:
+        self._home = home
+
+    @property
+    def settings(self) -> Settings:
+        return self._home.settings
+
+    def fixed(self) -> set[str]:
+        """The settings that the environment gives, and that saving therefore cannot change."""
+        return settings.from_environment()
+
+    def save(self, **changes: Any) -> None:
+        settings.save(self._home.path, changes)
+
+    def owns_home(self) -> bool:
+        """Whether this process does the research, as opposed to another that has the data folder open."""
+        return self._home.index.claim()
+
+    def rebuild_index(self) -> None:
+        """Empty Chroma and queue everything for indexing again."""
+        self._home.index.rebuild()
+
+    def prepare_model(self) -> None:
+        """Start the built-in model's download, if that model is the one in use."""
+        if self.settings.uses_builtin_model:
+            self._home.builtin.prepare(self.settings.builtin_model)
+
+    def model_progress(self) -> Progress | None:
+        return self._home.builtin.progress() if self.settings.uses_builtin_model else None
+
+    def check_model(self, *, download: bool = True) -> Check:
+        def check() -> str:
+            if self.settings.uses_builtin_model and not download and not cached(self.settings.builtin_model):
+                return "No key or server is set. The built-in model is downloaded with the first question."
+            chat, started = self._home.chat, time.monotonic()
+            models = {chat.name(role): role for role in ("planner", "solver")}
+            for role in models.values():
+                chat.ping(role)
+            return f"{' and '.join(models)} answered in {time.monotonic() - started:.1f} s."
+
+        return _checked("Model", check)
+
+    def check_search(self) -> Check:
+        def check() -> str:
+            from agent.sources import tavily
+
+            if not self.settings.web_provider:
+                return "Web search is off. Runs use the library only."
+            found = tavily.search(self.settings.model_copy(update={"retry_seconds": 0}), "research methods", 3)
+            return f"{self.settings.web_provider} answered with {count(len(found), 'result')}."
+
+        return _checked("Web search", check)
+
+    def check_index(self) -> Check:
+        def check() -> str:
+            size = len(self._home.embedder.one("A test."))
+            self._home.index.sync()
+            vectors = count(sum(self._home.index.counts().values()), "vector")
+            return f"Chroma matches the database: {vectors} of {size} dimensions ({self.settings.embeddings})."
+
+        return _checked("Index", check)
+
+    def doctor(self) -> list[Check]:
+        home = Check("Data folder", True, str(self._home.path))
+        return [home, self.check_model(download=False), self.check_search(), self.check_index()]
+
+
+def _checked(name: str, check: Callable[[], str]) -> Check:
+    try:
+        return Check(name, True, check())
+    except DeskError as error:
+        return Check(name, False, str(error))

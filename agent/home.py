@@ -1,0 +1,69 @@
+"""One data folder and the services on it. Heavy ones load on first use."""
+
+import threading
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sqlalchemy.exc import DatabaseError
+
+from agent import settings as settings_files
+from agent.errors import DeskError
+from agent.index import Index
+from agent.models.builtin import BuiltinModel
+from agent.settings import Settings
+from storage.database import Database, NewerDataError
+
+if TYPE_CHECKING:
+    from agent.models.chat import Chat
+    from agent.models.embeddings import Embedder
+
+
+class Home:
+    def __init__(self, path: Path) -> None:
+        self.path = path.resolve()
+        try:
+            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.db = Database(self.path / "desk.db")
+        except NewerDataError:
+            raise DeskError(f"The data in {path} is from a newer release. Upgrade Memento Desk to open it.") from None
+        except (OSError, DatabaseError) as error:
+            cause = error.orig if isinstance(error, DatabaseError) else error.strerror
+            raise DeskError(f"The data folder {path} cannot be opened ({cause}). Check MEMENTO_HOME.") from error
+        self.builtin = BuiltinModel()
+        self.index = Index(self.path, self.db, lambda: self.embedder)
+        self.changed = threading.Event()  # a run has new steps to deliver
+        self._lock = threading.RLock()
+        self._settings: tuple[object, Settings] | None = None
+        self._chat: tuple[Settings, Chat] | None = None
+        self._embedder: tuple[Settings, Embedder] | None = None
+
+    @property
+    def settings(self) -> Settings:
+        stamp = settings_files.stamp(self.path)
+        with self._lock:
+            if not self._settings or self._settings[0] != stamp:
+                self._settings = (stamp, settings_files.load(self.path))
+            return self._settings[1]
+
+    @property
+    def chat(self) -> "Chat":
+        from agent.models.chat import Chat
+
+        with self._lock:
+            if not self._chat or self._chat[0] is not self.settings:
+                self._chat = (self.settings, Chat(self.settings, self.builtin))
+            return self._chat[1]
+
+    @property
+    def embedder(self) -> "Embedder":
+        from agent.models.embeddings import Embedder
+
+        with self._lock:
+            if not self._embedder or self._embedder[0] is not self.settings:
+                self._embedder = (self.settings, Embedder(self.settings))
+            return self._embedder[1]
+
+    def close(self) -> None:
+        self.index.close()
+        self.builtin.close()
+        self.db.engine.dispose()

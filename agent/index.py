@@ -1,0 +1,123 @@
+"""The vector index, from any process. One process owns the Chroma folder; the others hand it errands through SQL."""
+
+import json
+import logging
+import secrets
+import threading
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from filelock import FileLock, Timeout
+from sqlalchemy import delete, func, select, update
+
+from agent.errors import DeskError
+from storage.database import Database
+from storage.tables import ErrandRow, OutboxRow
+
+if TYPE_CHECKING:
+    from agent.indexer import Indexer
+    from agent.models.embeddings import Embedder
+
+log = logging.getLogger(__name__)
+
+POLL_SECONDS = 0.05
+
+
+class Index:
+    def __init__(self, home: Path, db: Database, embedder: Callable[[], "Embedder"]) -> None:
+        self._folder, self._db, self._embedder = home / "chroma", db, embedder
+        self._ownership = FileLock(home / "owner.lock", thread_local=False)
+        self._guard = threading.RLock()
+        self._closed = threading.Event()
+        self._server = threading.Thread(target=self._serve_errands, name="errands", daemon=True)
+        self._indexer: Indexer | None = None
+
+    def claim(self) -> bool:
+        """Become the home's owner if it has none. True if this process is the owner."""
+        with self._guard:
+            if not self._ownership.is_locked and not self._closed.is_set():
+                try:
+                    self._ownership.acquire(blocking=False)
+                except Timeout:
+                    return False
+                self._server.start()
+            return self._ownership.is_locked
+
+    def sync(self, prefix: str = "") -> None:
+        """Return once the collections whose names start with `prefix` hold what SQL says."""
+        self._call("sync", prefix)
+
+    def rebuild(self) -> None:
+        self._call("rebuild")
+
+    def counts(self) -> dict[str, int]:
+        return dict(self._call("counts"))
+
+    def nearest(self, collections: Sequence[str], text: str, count: int) -> list[tuple[str, float]]:
+        """Up to `count` ids from each collection, with their cosine similarity, best first."""
+        return [(item, score) for item, score in self._call("nearest", list(collections), text, count)]
+
+    def backlog(self) -> int:
+        with self._db.read() as session:
+            return session.scalar(select(func.count()).select_from(OutboxRow)) or 0
+
+    def close(self) -> None:
+        self._closed.set()
+        if self._server.is_alive():
+            self._server.join()
+        with self._guard:
+            if self._indexer:
+                self._indexer.close()
+            self._ownership.release(force=True)
+
+    def _call(self, method: str, *arguments: Any) -> Any:
+        if self.claim():
+            return self._perform(method, *arguments)
+        errand = ErrandRow(id=secrets.token_hex(8), request=json.dumps([method, *arguments]))
+        with self._db.write() as session:
+            session.add(errand)
+        try:
+            while not self._closed.is_set():
+                time.sleep(POLL_SECONDS)
+                with self._db.read() as session:
+                    reply = session.scalar(select(ErrandRow.reply).where(ErrandRow.id == errand.id))
+                if reply:
+                    result, error = json.loads(reply)
+                    if error:
+                        raise DeskError(error)
+                    return result
+                if self.claim():
+                    return self._perform(method, *arguments)
+            raise DeskError("This desk is closed. Open a new one.")
+        finally:
+            with self._db.write() as session:
+                session.execute(delete(ErrandRow).where(ErrandRow.id == errand.id))
+
+    def _perform(self, method: str, *arguments: Any) -> Any:
+        from agent.indexer import Indexer
+
+        with self._guard:
+            self._indexer = self._indexer or Indexer(self._folder, self._db, self._embedder)
+        return getattr(self._indexer, method)(*arguments)
+
+    def _serve_errands(self) -> None:
+        begun: set[str] = set()
+        while not self._closed.wait(2 * POLL_SECONDS):
+            with self._db.read() as session:
+                waiting = {row.id: row.request for row in session.query(ErrandRow).filter_by(reply=None)}
+            for errand_id in waiting.keys() - begun:
+                threading.Thread(target=self._run_errand, args=(errand_id, waiting[errand_id]), daemon=True).start()
+            begun = set(waiting)
+
+    def _run_errand(self, errand_id: str, request: str) -> None:
+        try:
+            reply = [self._perform(*json.loads(request)), ""]
+        except DeskError as error:
+            reply = [None, str(error)]
+        except Exception:
+            log.exception("An errand failed")
+            reply = [None, "The running dashboard could not use the index. See its log, or restart it."]
+        with self._db.write() as session:
+            session.execute(update(ErrandRow).where(ErrandRow.id == errand_id).values(reply=json.dumps(reply)))

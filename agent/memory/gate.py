@@ -1,0 +1,162 @@
+"""The gate: every decision that a person makes about an entry, within one transaction."""
+
+import secrets
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import func, select, update
+from sqlalchemy.orm import Session
+
+from agent.errors import ConflictError, DeskError
+from agent.research.evidence import doubt
+from agent.research.sheet import unique
+from agent.text.clean import clean
+from storage import memory
+from storage.entries import KINDS, Entry
+from storage.tables import VersionRow
+
+LONGEST_TEXT = 20_000
+_CONTENT = ("domain_id", "kind", "text", "evidence", "doubt", "dated", "expires", "pinned")
+
+
+def valid_text(text: str) -> str:
+    if len(text) > LONGEST_TEXT:
+        raise DeskError(f"An entry may have {LONGEST_TEXT:,} characters; this has {len(text):,}. Split it.")
+    if not (text := clean(text).strip()):
+        raise DeskError("An entry needs some text.")
+    return text
+
+
+def valid_kind(kind: str) -> Any:
+    if (known := "_".join(kind.casefold().replace("-", " ").split())) not in KINDS:
+        raise DeskError(f'"{kind[:40]}" is not a kind of entry. Use one of: {", ".join(KINDS)}.')
+    return known
+
+
+class Gate:
+    def __init__(self, session: Session, actor: str) -> None:
+        self._session, self._actor = session, actor
+
+    def get(self, entry_id: str, version: int | None = None) -> Entry:
+        """`version` is the one that the person was looking at."""
+        entry = memory.load(self._session, [entry_id]).get(entry_id)
+        if entry is None:
+            raise DeskError(f"There is no entry {entry_id[:40]}. `memento memory list` shows the ids.")
+        if version is not None and version != entry.version:
+            last = memory.history(self._session, entry_id)[-1]
+            raise ConflictError(f"{last.actor} changed this entry in the meantime ({last.action}). Look at it again.")
+        return entry
+
+    def approve(self, entry: Entry, changes: dict[str, Any] | None = None) -> Entry:
+        """Returns the entry that is now in force, which for an edit or an addition is the target."""
+        batch, changes = _batch(), self._checked(entry, changes or {})
+        if entry.status == "approved":
+            return self.edit(entry, changes)
+        wanted = entry.model_copy(update=changes)
+        targets = [found for found in memory.load(self._session, wanted.targets).values() if found.status == "approved"]
+        if any(target.domain_id != wanted.domain_id or target.id == entry.id for target in targets):
+            raise DeskError("An entry can replace only another entry of its own domain.")
+        if wanted.change in ("edit", "evidence", "retire"):
+            if entry.status != "pending" or not targets:
+                raise DeskError("What this proposal changes is no longer in memory, or was changed already. Reject it.")
+            self._revise(
+                entry, changes | {"status": "retired", "reason": f"Applied to {targets[0].id}."}, "applied", batch
+            )
+            return self._apply(wanted, targets[0], batch)
+        if wanted.change == "merge":
+            changes |= self._with_evidence(wanted, targets)
+        for target in targets:
+            self._revise(target, {"status": "retired", "reason": f"Replaced by {entry.id}."}, "replaced", batch)
+        return self._revise(entry, changes | {"status": "approved", "reason": ""}, "approved", batch)
+
+    def reject(self, entry: Entry, reason: str) -> Entry:
+        if entry.status == "rejected":
+            return entry
+        if entry.status != "pending":
+            raise DeskError(f"Entry {entry.id} is {entry.status}. Only a pending entry is rejected; retire one in use.")
+        return self._revise(entry, {"status": "rejected", "reason": clean(reason).strip()[:500]}, "rejected", _batch())
+
+    def retire(self, entry: Entry, reason: str) -> Entry:
+        if entry.status == "retired":
+            return entry
+        if entry.status != "approved":
+            raise DeskError(f"Entry {entry.id} is {entry.status}. Only an approved entry is retired.")
+        return self._revise(entry, {"status": "retired", "reason": clean(reason).strip()[:500]}, "retired", _batch())
+
+    def edit(self, entry: Entry, changes: dict[str, Any], action: str = "edited") -> Entry:
+        changes = self._checked(entry, changes)
+        if "domain_id" in changes:
+            if entry.status == "pending" and entry.targets:
+                raise DeskError("This proposal changes another entry, so it stays in that entry's domain.")
+            changes |= {"change": "add", "targets": []}
+        return self._revise(entry, changes, action, _batch()) if changes else entry
+
+    def restore(self, entry: Entry, version: int) -> Entry:
+        """An earlier version's content, as a new version. Status and domain stay, so nothing slips past review."""
+        old = memory.at_version(self._session, entry.id, version)
+        if old is None:
+            raise DeskError(f"Entry {entry.id} has no version {version}.")
+        content = {name: getattr(old, name) for name in _CONTENT if name != "domain_id"}
+        return self._revise(entry, content, f"restored version {version}", _batch())
+
+    def undo(self, entry: Entry) -> Entry:
+        """Take back the latest decision on an entry, with all that it did to others. Again goes further back."""
+        last = self._latest(entry.id)
+        if last is None:
+            raise DeskError(f"Nothing has been done to entry {entry.id} that could be undone.")
+        rows = self._session.scalars(select(VersionRow).where(VersionRow.batch == last.batch)).all()
+        batch = _batch()
+        for row in rows:
+            if self._latest(row.entry_id) is not row:
+                raise ConflictError(f"That decision also changed {row.entry_id}, which changed since. Undo that first.")
+            before = memory.at_version(self._session, row.entry_id, row.version - 1)
+            assert before is not None
+            self._revise(self.get(row.entry_id), dict(before), f"undid: {row.action}", batch)
+        self._session.execute(update(VersionRow).where(VersionRow.batch.in_([last.batch, batch])).values(undone=True))
+        return self.get(entry.id)
+
+    def _latest(self, entry_id: str) -> VersionRow | None:
+        standing = (VersionRow.entry_id == entry_id, VersionRow.version > 1, ~VersionRow.undone)
+        version = self._session.scalar(select(func.max(VersionRow.version)).where(*standing))
+        return self._session.get(VersionRow, (entry_id, version)) if version else None
+
+    def _apply(self, proposal: Entry, target: Entry, batch: str) -> Entry:
+        if proposal.change == "retire":
+            return self._revise(target, {"status": "retired", "reason": proposal.reason}, "retired", batch)
+        if proposal.change == "edit":
+            return self._revise(target, self._checked(target, {"text": proposal.text}), "edited", batch)
+        as_proposed = memory.at_version(self._session, proposal.id, 1)
+        edited = as_proposed is not None and as_proposed.text != proposal.text
+        grown = target.model_copy(update={"text": proposal.text}) if edited else target
+        changes = self._with_evidence(grown, [proposal]) | {"text": grown.text}
+        if target.expires and target.expires < proposal.created.date():
+            changes["expires"] = None
+        # The date stays: the fact was known then, whatever confirmed it later.
+        return self._revise(target, changes | {"dated": target.dated or proposal.dated}, "added evidence", batch)
+
+    def _with_evidence(self, entry: Entry, others: Sequence[Entry]) -> dict[str, Any]:
+        evidence = unique(item for source in (entry, *others) for item in source.evidence)
+        dates = [source.dated for source in (entry, *others)]
+        return {
+            "evidence": evidence,
+            "doubt": doubt(entry.text, evidence) if evidence else "",
+            "dated": max(filter(None, dates)) if all(dates) else None,
+        }
+
+    def _checked(self, entry: Entry, changes: dict[str, Any]) -> dict[str, Any]:
+        """The changes that change something, validated. An edited fact is checked against its quotes again."""
+        changes = changes | {name: check(changes[name]) for name, check in _CHECKS.items() if name in changes}
+        changes = {name: value for name, value in changes.items() if value != getattr(entry, name)}
+        if "text" in changes and entry.evidence:
+            changes["doubt"] = doubt(changes["text"], entry.evidence)
+        return changes
+
+    def _revise(self, entry: Entry, changes: dict[str, Any], action: str, batch: str) -> Entry:
+        return memory.revise(self._session, entry, changes, self._actor, action, batch)
+
+
+_CHECKS = {"text": valid_text, "kind": valid_kind}
+
+
+def _batch() -> str:
+    return secrets.token_hex(8)

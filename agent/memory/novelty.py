@@ -1,0 +1,59 @@
+"""Nothing known, pending or rejected is proposed again."""
+
+from collections.abc import Sequence
+
+from sqlalchemy.orm import Session
+
+from agent.home import Home
+from agent.memory import compare, similar
+from agent.memory.recall import Recalled
+from storage import memory
+from storage.entries import Entry
+from storage.records import now
+from storage.tables import EntryRow
+
+
+def unheard(home: Home, candidates: Sequence[Entry]) -> list[Entry]:
+    """The candidates that are new. One that only brings a known fact a new source becomes an addition to it."""
+    fresh: list[Entry] = []
+    for candidate, unapproved in zip(candidates, similar.unapproved(home, candidates), strict=True):
+        vector = home.embedder.one(candidate.text)
+        earlier = [Recalled(entry, float(vector @ home.embedder.one(entry.text))) for entry in fresh]
+        with home.db.read() as session:
+            same = _same_text(session, candidate)
+        neighbours = [*similar.approved(home, candidate), *unapproved, *earlier]
+        same += [near.entry for near in neighbours if compare.duplicates(candidate, near.entry, near.score)]
+        if not same:
+            fresh.append(candidate)
+        elif addition := _addition(candidate, same):
+            fresh.append(addition)
+    return fresh
+
+
+def stored(session: Session, entry: Entry) -> bool:
+    same = _same_text(session, entry)
+    if entry.change == "add":
+        return bool(same)
+    return any(other.status == "pending" and other.targets == entry.targets for other in same)
+
+
+def _addition(candidate: Entry, same: list[Entry]) -> Entry | None:
+    known = next((entry for entry in same if entry.status == "approved" and entry.kind == "fact"), None)
+    if known is None:
+        return None
+    offered = {item.url for entry in same for item in entry.evidence}
+    # An expired fact is renewed by finding it again, even in the same place.
+    stale = known.expires is not None and known.expires < now().date()
+    renewing = stale and not any(entry.targets == [known.id] and entry.status != "retired" for entry in same)
+    new = [item for item in candidate.evidence if renewing or item.url not in offered]
+    if not new:
+        return None
+    return candidate.model_copy(
+        update={"change": "evidence", "targets": [known.id], "text": known.text, "evidence": new}
+    )
+
+
+def _same_text(session: Session, entry: Entry) -> list[Entry]:
+    return memory.where(
+        session, EntryRow.domain_id == entry.domain_id, EntryRow.fingerprint == memory.fingerprint(entry.text)
+    )

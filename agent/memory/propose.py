@@ -1,0 +1,172 @@
+"""What a finished run offers for review: facts from its verified claims, and rules from its steps."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+from pydantic import BaseModel
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from agent.memory import compare, novelty
+from agent.research import findings, tree
+from agent.research.work import Effect, Work
+from agent.text.clean import fit, one_line, shorten
+from agent.text.words import MONTHS, figures, name_terms, overlap, terms
+from storage import memory
+from storage.entries import Entry
+from storage.records import Claim, Node, Run
+from storage.tables import EntryRow
+
+REJECTIONS_SHOWN = 8
+
+
+class Tip(BaseModel):
+    when: str
+    advice: str
+
+
+class Rule(Tip):
+    kind: Literal["decomposition", "web_action", "craft"]
+    steps: list[int] = []
+
+
+class Lessons(BaseModel):
+    rules: list[Rule]
+    skip: list[int] = []
+
+
+class Tips(BaseModel):
+    """A small model fills named slots better than it sorts rules into kinds."""
+
+    how_to_split_the_question: Tip
+    how_to_search: Tip
+
+
+def propose(work: Work) -> Effect:
+    run, limit = work.run, work.home.settings.max_proposals
+    facts = novelty.unheard(work.home, _facts(run))[:limit]
+    rules: list[Entry] = []
+    if work.may_call and limit and (run.report and run.report.claims):
+        lessons = _lessons(work, facts)
+        facts = [fact for number, fact in enumerate(facts, 1) if number not in lessons.skip]
+        rules = novelty.unheard(work.home, [entry for rule in lessons.rules if (entry := _rule(run, rule))])
+    rules = rules[: max(limit - len(facts), limit * 2 // 5)]
+    work.proposals = [*facts[: limit - len(rules)], *rules]
+
+    def effect(run: Run, _: Node) -> None:
+        run.proposals_due = False
+
+    return effect
+
+
+def fact_from(run: Run, claim: Claim, node: Node | None) -> Entry:
+    dates = [item.published for item in claim.evidence]
+    return Entry(
+        domain_id=run.domain_id,
+        text=claim.text,
+        evidence=[item.model_copy(update={"entry": None}) for item in claim.evidence],
+        doubt=claim.doubt,
+        dated=max(filter(None, dates)) if dates and all(dates) else None,
+        origin="run",
+        run_id=run.id,
+        nodes=[node.id] if node else sorted({item.node for item in claim.evidence} - {""}),
+        question=shorten(node.question, 600) if node else "",
+    )
+
+
+def _facts(run: Run) -> list[Entry]:
+    """Best first: findings that the report cites, the report's own claims, then the other findings."""
+    claims = run.report.claims if run.report else []
+    cited = {item.key for claim in claims for item in claim.evidence}
+    found: list[tuple[int, Claim, Node | None]] = [(1, claim, None) for claim in claims]
+    for node in findings.answered(run):
+        if claim := node.finding:
+            found.append((0 if any(item.key in cited for item in claim.evidence) else 2, claim, node))
+    facts: list[Entry] = []
+    for _, claim, source_node in sorted(found, key=lambda item: item[0]):
+        quoted = all(item.kind == "quote" for item in claim.evidence)
+        if claim.verified and quoted and not all(item.entry for item in claim.evidence):
+            fact = fact_from(run, claim, source_node)
+            if not compare.stands_alone(fact.text) and len(fact.evidence) == 1:
+                fact.text = one_line(fact.evidence[0].quote)
+            if compare.stands_alone(fact.text) and not any(_restates(fact, other) for other in facts):
+                facts.append(fact)
+    return facts
+
+
+def _restates(fact: Entry, other: Entry) -> bool:
+    same_quotes = {item.key for item in fact.evidence} <= {item.key for item in other.evidence}
+    nothing_new = name_terms(fact.text) <= terms(other.text) and figures(fact.text) <= figures(other.text)
+    return same_quotes and nothing_new and overlap(fact.text, other.text) >= 0.7
+
+
+def _lessons(work: Work, facts: Sequence[Entry]) -> Lessons:
+    run = work.run
+    steps = [
+        f"{node.id[1:]}. Wave {node.wave}: {node.question} "
+        + ("" if work.small else " ".join(f"{move.action} {move.argument}: {move.summary}" for move in node.trail))
+        + f" Result: {node.status.replace('_', ' ')}."
+        for node in tree.sub_questions(run)
+    ]
+    rejections = work.lines(_rejections(work), 0.25)
+    variables = {
+        "question": fit(work.node.question, work.share(0.3)),
+        "findings": work.lines(steps, 0.5),
+        "facts": [] if work.small else [fit(fact.text, work.share(0.4) // len(facts)) for fact in facts],
+        "rejections": rejections,
+    }
+    if not work.small:
+        return work.consult("planner", "propose", Lessons, **variables)[0]
+    tips, _ = work.consult("planner", "propose", Tips, **variables)
+    return Lessons(
+        rules=[
+            Rule(kind="decomposition", **tips.how_to_split_the_question.model_dump()),
+            Rule(kind="web_action", **tips.how_to_search.model_dump()),
+        ]
+    )
+
+
+def _rejections(work: Work) -> list[str]:
+    latest = (
+        select(EntryRow.number)
+        .where(EntryRow.domain_id == work.run.domain_id, EntryRow.status == "rejected")
+        .order_by(EntryRow.number.desc())
+        .limit(200)
+    )
+    with work.home.db.read() as session:
+        rejected = [entry for entry in memory.where(session, EntryRow.number.in_(latest)) if entry.reason]
+    # A rejected fact's own text stays out: it may be wrong, or from after the run's cutoff.
+    return [
+        f"{'A fact' if entry.kind == 'fact' else shorten(entry.text, 160)} (reason: {entry.reason})"
+        for entry in rejected[-REJECTIONS_SHOWN:]
+    ]
+
+
+def _rule(run: Run, rule: Rule) -> Entry | None:
+    when = re.sub(r"^(when(ever)?|if)\s+", "", one_line(rule.when), flags=re.IGNORECASE).rstrip(" .,:?")
+    advice = one_line(rule.advice).rstrip(" .")
+    text = f"When {_in_sentence(when)}, {_in_sentence(advice)}."
+    if not terms(when) or len(terms(advice)) < 2 or len(text) > 600 or not is_general(text, run):
+        return None
+    own = [node.id for node in tree.sub_questions(run)] or [run.focus]
+    nodes = [node_id for node_id in own if int(node_id[1:]) in rule.steps] or own
+    return Entry(domain_id=run.domain_id, kind=rule.kind, text=text, origin="run", run_id=run.id, nodes=nodes)
+
+
+def is_general(text: str, run: Run) -> bool:
+    """A rule holds method only. The names and figures of a run's questions and answers make it a fact in disguise."""
+    said = ". ".join(f"{node.question} {node.answer}" for node in run.nodes)
+    ordinary = {*MONTHS, "ceo", "cfo"}
+    numbers = {number for number in figures(text) & figures(said) if len(number) > 1}
+    return not numbers and not (name_terms(text) & name_terms(said)) - ordinary
+
+
+def _in_sentence(text: str) -> str:
+    first = text.split(" ")[0]
+    return text[:1].lower() + text[1:] if first.istitle() or first == "A" else text
+
+
+def store(session: Session, proposals: Sequence[Entry]) -> None:
+    """Checked again under the write lock: two runs can end together with the same fact."""
+    memory.add(session, [entry for entry in proposals if not novelty.stored(session, entry)], "agent")

@@ -1,0 +1,69 @@
+"""Finding approved entries for a question. The index suggests; SQL has the last word."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import exists, select
+
+from agent.home import Home
+from agent.text.words import name_terms, overlap, terms
+from storage import memory
+from storage.entries import Entry, Kind
+from storage.records import now
+from storage.tables import EntryRow
+
+# A fact must be about the question. A rule is general and so looks like no question: the nearest ones serve.
+FACT_SIMILARITY = 0.35
+PER_KIND: dict[Kind, int] = {"fact": 5, "craft": 3, "decomposition": 3, "web_action": 3, "insight": 3, "case": 4}
+
+
+@dataclass(frozen=True)
+class View:
+    """What one run may remember."""
+
+    domain_id: int
+
+    def admits(self, entry: Entry) -> bool:
+        stale = entry.expires is not None and entry.expires < now().date()
+        return entry.status == "approved" and entry.domain_id == self.domain_id and not stale
+
+
+@dataclass(frozen=True)
+class Recalled:
+    entry: Entry
+    score: float
+
+
+def recall(home: Home, view: View, question: str, kinds: Sequence[Kind]) -> list[Recalled]:
+    """Best first, with pinned entries ahead of the rest."""
+    approved = (EntryRow.domain_id == view.domain_id, EntryRow.status == "approved")
+    with home.db.read() as session:
+        stocked = [kind for kind in kinds if session.scalar(select(exists().where(*approved, EntryRow.kind == kind)))]
+        pinned = memory.where(session, EntryRow.domain_id == view.domain_id, EntryRow.pinned == True)  # noqa: E712
+    found = [Recalled(entry, 1.0) for entry in pinned if entry.kind in kinds and view.admits(entry)]
+    for kind in stocked:
+        found += _nearest(home, view, question, kind)
+    return sorted(found, key=lambda item: (not item.entry.pinned, -item.score))
+
+
+def _nearest(home: Home, view: View, question: str, kind: Kind) -> list[Recalled]:
+    wanted, fetch = PER_KIND[kind], 4 * PER_KIND[kind]
+    while True:
+        near = home.index.nearest([memory.collection(view.domain_id, kind)], question, fetch)
+        scores = {item: score for item, score in near if kind != "fact" or score >= FACT_SIMILARITY}
+        with home.db.read() as session:
+            entries = memory.load(session, scores)
+        found = [
+            Recalled(entry, score)
+            for item, score in scores.items()
+            if (entry := entries.get(item)) and view.admits(entry) and entry.kind == kind and not entry.pinned
+        ]
+        if len(found) >= wanted or len(scores) < fetch:
+            return found[:wanted]
+        fetch *= 4
+
+
+def may_answer(fact: Entry, question: str) -> bool:
+    """Whether a fact is close enough to be put to the model before any search."""
+    said = f"{fact.question} {fact.text}"
+    return name_terms(question) <= terms(said) and overlap(question, said) >= 0.7

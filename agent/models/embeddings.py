@@ -1,0 +1,113 @@
+"""Text to unit vectors, by the built-in model or an OpenAI-compatible server."""
+
+import os
+import threading
+from collections import OrderedDict
+from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from agent.errors import ProviderError, StepError
+from agent.retry import patiently
+from agent.settings import Settings
+
+if TYPE_CHECKING:
+    from fastembed import TextEmbedding
+
+Vectors = NDArray[np.float32]
+
+BUILTIN = "Xenova/all-MiniLM-L6-v2"
+CACHED_TEXTS = 4000
+_loading = threading.Lock()
+
+
+class Embedder:
+    def __init__(self, settings: Settings) -> None:
+        self.name = settings.embeddings
+        self._settings = settings
+        self._recent: OrderedDict[str, Vectors] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def one(self, text: str) -> Vectors:
+        vector: Vectors = self.many([text])[0]
+        return vector
+
+    def many(self, texts: Sequence[str]) -> Vectors:
+        with self._lock:
+            known = {text: self._recent[text] for text in texts if text in self._recent}
+        # A batch is padded to its longest text, so texts of like length go together.
+        if missing := sorted(set(texts) - known.keys(), key=len):
+            vectors = self._builtin(missing) if self.name == "builtin" else self._remote(missing)
+            vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+            known.update(zip(missing, vectors, strict=True))
+            with self._lock:
+                self._recent.update((text, known[text].copy()) for text in missing)
+                while len(self._recent) > CACHED_TEXTS:
+                    self._recent.popitem(last=False)
+        return np.array([known[text] for text in texts], dtype=np.float32)
+
+    def _builtin(self, texts: list[str]) -> Vectors:
+        with _loading:
+            model = _builtin_model()
+        return np.array(list(model.embed(texts, batch_size=16)), dtype=np.float32)
+
+    def _remote(self, texts: list[str]) -> Vectors:
+        from langchain_openai import OpenAIEmbeddings
+
+        from agent.models.openai_errors import NO_KEY, explained
+
+        settings, model = self._settings, self.name.removeprefix("openai:")
+        if settings.uses_builtin_model:
+            raise ProviderError(f"MEMENTO_EMBEDDINGS is {self.name}, which needs OPENAI_API_KEY or OPENAI_BASE_URL.")
+        client = OpenAIEmbeddings(
+            model=model,
+            api_key=settings.openai_api_key or NO_KEY,
+            base_url=settings.openai_base_url or None,
+            check_embedding_ctx_length=False,
+            timeout=settings.model_timeout,
+            max_retries=0,
+            chunk_size=256,
+        )
+
+        def call() -> list[list[float]]:
+            with explained(settings, model):
+                return client.embed_documents([text[:4000] for text in texts])
+
+        try:
+            return np.array(patiently(call, settings.retry_seconds), dtype=np.float32)
+        except StepError as error:
+            raise ProviderError(f"{error} Check MEMENTO_EMBEDDINGS.") from error
+
+
+@cache
+def _builtin_model() -> "TextEmbedding":
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    from fastembed import TextEmbedding
+    from fastembed.common.model_description import ModelSource, PoolingType
+
+    folder = _download()
+    TextEmbedding.add_custom_model(BUILTIN, PoolingType.MEAN, True, ModelSource(hf=BUILTIN), dim=384)
+    return TextEmbedding(BUILTIN, specific_model_path=folder, threads=min(4, max(1, (os.cpu_count() or 2) // 2)))
+
+
+def _download() -> str:
+    from pathlib import Path
+
+    from huggingface_hub import snapshot_download, try_to_load_from_cache
+    from huggingface_hub.utils.tqdm import disable_progress_bars
+
+    files = ["config.json", "tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", "onnx/model.onnx"]
+    cached = [try_to_load_from_cache(BUILTIN, name) for name in files]
+    if all(isinstance(path, str) for path in cached):
+        return str(Path(str(cached[0])).parent)
+    disable_progress_bars()
+    try:
+        return str(snapshot_download(BUILTIN, allow_patterns=files))
+    except Exception as error:
+        raise ProviderError(
+            f"The embedding model {BUILTIN} (90 MB) could not be downloaded from huggingface.co."
+            " Connect to the internet once, or set MEMENTO_EMBEDDINGS=openai:MODEL."
+        ) from error

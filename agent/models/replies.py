@@ -1,0 +1,63 @@
+"""Reply schemas, and turning what a model wrote into one."""
+
+import re
+from typing import Any, TypeVar
+
+import json_repair
+from pydantic import BaseModel, ValidationError
+
+from agent.errors import StepError
+from agent.text.clean import clean
+
+R = TypeVar("R", bound=BaseModel)
+
+_THINKING = re.compile(r"<(think|thinking)>.*?</\1>", re.DOTALL | re.IGNORECASE)
+_THINKING_TAIL = re.compile(r"\A.*</think(?:ing)?>", re.DOTALL | re.IGNORECASE)  # the template opened it
+_THINKING_OPEN = re.compile(r"<think(?:ing)?>.*", re.DOTALL | re.IGNORECASE)
+_CAPS = {"string": {"maxLength": 240}, "array": {"maxItems": 3}}
+
+
+def parse(text: str, shape: type[R]) -> R:
+    text = _THINKING_OPEN.sub("", _THINKING_TAIL.sub("", _THINKING.sub("", text)))
+    try:
+        found = json_repair.loads(text)
+    except (ValueError, RecursionError):
+        found = None
+    # Braces in a preamble are read as further objects; the reply is the last that fits.
+    for candidate in reversed(found) if isinstance(found, list) else [found]:
+        try:
+            return shape.model_validate(_cleaned(candidate))
+        except ValidationError:
+            continue
+    raise StepError("The model's reply was not the JSON that was asked for.")
+
+
+def _cleaned(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _cleaned(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_cleaned(item) for item in value]
+    return clean(value).strip() if isinstance(value, str) else value
+
+
+def schema(shape: type[BaseModel], limits: dict[str, dict[str, Any]], *, capped: bool = False) -> dict[str, Any]:
+    """A strict JSON schema: inlined, closed, every field required.
+
+    `limits` adds keywords by field name. `capped` bounds every string and list, which stops a small model's loops.
+    """
+    whole = shape.model_json_schema()
+
+    def strict(part: dict[str, Any]) -> dict[str, Any]:
+        if "$ref" in part:
+            part = whole["$defs"][part["$ref"].rsplit("/", 1)[1]]
+        result = {key: part[key] for key in ("type", "enum") if key in part}
+        if capped and "enum" not in part:
+            result |= _CAPS.get(part["type"], {})
+        if "items" in part:
+            result["items"] = strict(part["items"])
+        if "properties" in part:
+            fields = {name: strict(field) | limits.get(name, {}) for name, field in part["properties"].items()}
+            result |= {"properties": fields, "required": list(fields), "additionalProperties": False}
+        return result
+
+    return strict(whole)

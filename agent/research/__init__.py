@@ -1,0 +1,1 @@
+"""How a run works. Start at `schedule.py`."""

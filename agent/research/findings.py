@@ -1,0 +1,47 @@
+"""A run's working memory: its findings and their evidence, as later steps read them."""
+
+from collections.abc import Iterable
+from itertools import zip_longest
+
+from agent.research import tree
+from agent.research.sheet import unique
+from storage.records import Evidence, Node, Run
+
+
+def answered(run: Run) -> list[Node]:
+    return [node for node in tree.sub_questions(run) if node.status == "answered"]
+
+
+def under(run: Run, node: Node) -> list[Node]:
+    """The findings that a node is built from. A merged child speaks for its whole branch."""
+    found = []
+    for child in tree.children(run, node):
+        if child.best and not child.asked:
+            found.append(child)
+        if not child.synthesis:
+            found += under(run, child)
+    return found
+
+
+def lines(nodes: Iterable[Node], *, merged: bool = False) -> list[str]:
+    rows = []
+    for node in nodes:
+        claim = node.best if merged else node.finding
+        note = " (the analyst's correction, which overrules the sources)" if node.by_analyst else ""
+        answer = claim.text + (note if claim.verified else " (unverified)") if claim else "Not found."
+        rows.append(f"{node.id[1:]}. {node.question} {answer}")
+    return rows
+
+
+def quotes(nodes: Iterable[Node]) -> list[Evidence]:
+    """The evidence of some findings, taken in turns so that a cut costs each the same."""
+    return _in_turns(node.best.evidence for node in nodes if node.best)
+
+
+def unread(run: Run) -> list[Evidence]:
+    """The best of what the scout and the solvers saw, cited or not."""
+    return _in_turns(node.seen for node in run.nodes if node.status != "pruned" and not node.by_analyst)[:80]
+
+
+def _in_turns(groups: Iterable[list[Evidence]]) -> list[Evidence]:
+    return unique(item for turn in zip_longest(*groups) for item in turn if item)

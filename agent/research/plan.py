@@ -1,0 +1,140 @@
+"""Scouting a question, planning its first wave, and reflecting on each wave to open the next."""
+
+from pydantic import BaseModel
+
+from agent.research import findings, guards, rank, tree
+from agent.research.sheet import Sheet, unique
+from agent.research.work import Effect, Work
+from agent.text.clean import count, shorten
+from agent.text.words import name_terms, terms
+from storage.records import Move, Node, Run
+
+
+class Question(BaseModel):
+    question: str
+    reason: str = ""
+    query: str = ""
+    follows: list[int] = []
+
+
+class FirstQuestion(BaseModel):
+    question: str
+    reason: str = ""
+    query: str = ""
+
+
+class Plan(BaseModel):
+    reason: str = ""
+    questions: list[FirstQuestion]
+
+
+class Reflection(BaseModel):
+    gaps: list[str] = []
+    contradictions: list[str] = []
+    reason: str = ""
+    questions: list[Question]
+
+
+class Questions(BaseModel):
+    """All that a small model is asked for. The code supplies reasons, queries and parents."""
+
+    questions: list[str]
+
+
+def scout(work: Work) -> Effect:
+    question = work.node.question
+    facts = work.recall(question, "fact")
+    hits = work.reader.search(question) if work.reader.may_search else []
+    seen = unique([*work.quotes_of(facts), *work.best_sentences(question, hits)])
+    trail = [
+        Move(action="SEARCH_MEMORY", summary=f"Recalled {count(len(facts), 'fact')}."),
+        Move(action="SEARCH_WEB", argument=shorten(question, 400), summary=f"Found {count(len(hits), 'source')}."),
+    ]
+
+    def effect(_: Run, node: Node) -> None:
+        node.seen, node.trail = seen, trail
+
+    return effect
+
+
+def plan(work: Work) -> Effect:
+    run, node = work.run, work.node
+    width = tree.wave_width(run) if node.asked else min(3, tree.room(run))
+    known = findings.answered(run)
+    drafts: list[tree.Draft] = []
+    reason = ""
+    if work.may_call and width:
+        evidence = unique([*findings.quotes([node]), *node.seen])
+        variables = {
+            "rules": work.rules(node.question, "decomposition", "craft", "web_action", "case"),
+            "findings": work.lines(findings.lines(known), 0.35),
+            "leads": guards.leads(run, evidence[:4], 3 if work.small else 8),
+            "width": width,
+        }
+        if work.small:
+            short, sheet = work.consult(
+                "planner", "plan", Questions, evidence[:4], _between(1, min(2, width)), **variables
+            )
+            asked = [FirstQuestion(question=text, reason="A part of the question.") for text in short.questions]
+        else:
+            reply, sheet = work.consult("planner", "plan", Plan, evidence, **variables)
+            asked, reason = reply.questions, reply.reason
+        offered = [tree.Draft(item.question, shorten(item.reason, 300), item.query, node.id) for item in asked]
+        drafts = guards.admit(run, offered, _context(run, sheet), width)
+
+    def effect(run: Run, node: Node) -> None:
+        node.wants_plan = False
+        label = shorten(reason, 200) or ("The parts of the question" if node.asked else "Digging deeper")
+        tree.open_wave(run, drafts, label, checked=run.supervision != "auto")
+
+    return effect
+
+
+def reflect(work: Work) -> Effect:
+    run, focus = work.run, work.node
+    settled = [node for node in tree.sub_questions(run) if node.status in ("answered", "not_found", "failed")]
+    reply, drafts = Reflection(questions=[]), []
+    if work.may_call:
+        width, cited = tree.wave_width(run), findings.quotes(settled)
+        evidence = unique([*cited, *rank.rerank(focus.question, findings.unread(run), work.home.embedder)])
+        variables = {
+            "rules": work.rules(focus.question, "decomposition", "craft", "web_action"),
+            "findings": work.lines(findings.lines(settled), 0.5),
+            "leads": guards.leads(run, evidence[: len(cited) + 2], 3 if work.small else 8),
+            "width": width,
+        }
+        if work.small:
+            short, sheet = work.consult(
+                "planner", "reflect", Questions, evidence[:3], _between(1, min(2, width)), **variables
+            )
+            reply = Reflection(questions=[Question(question=text) for text in short.questions])
+        else:
+            reply, sheet = work.consult("planner", "reflect", Reflection, evidence, **variables)
+        offered = [_place(item, settled, focus) for item in reply.questions]
+        drafts = guards.admit(run, offered, _context(run, sheet), width)
+
+    def effect(run: Run, _: Node) -> None:
+        run.gaps, run.contradictions, run.exploring = reply.gaps, reply.contradictions, bool(drafts)
+        label = shorten(reply.reason, 200) or "Following up on what was found"
+        tree.open_wave(run, drafts, label, checked=run.supervision == "waves")
+
+    return effect
+
+
+def _place(item: Question, settled: list[Node], focus: Node) -> tree.Draft:
+    """Under the finding that the model named, or else the one whose answer gave the question its names."""
+    by_number = {int(node.id[1:]): node for node in settled}
+    follows = [by_number[number] for number in dict.fromkeys(item.follows) if number in by_number]
+    if not follows:
+        new_names = name_terms(item.question) - terms(focus.question)
+        follows = [node for node in settled if new_names & (terms(node.answer) - terms(node.question))][:1]
+    reason = shorten(item.reason, 300) or (f"Follows from: {follows[0].answer}" if follows else "Still open.")
+    return tree.Draft(item.question, reason, item.query, (follows or [focus])[0].id, [node.id for node in follows])
+
+
+def _context(run: Run, sheet: Sheet) -> str:
+    return " ".join([str(sheet), *(f"{node.question} {node.answer}" for node in run.nodes)])
+
+
+def _between(least: int, most: int) -> dict[str, dict[str, int]]:
+    return {"questions": {"minItems": least, "maxItems": most}}

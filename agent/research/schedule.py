@@ -1,0 +1,118 @@
+"""The algorithm: a pure function from a run's tree and budget to the steps that are due.
+
+    scout -> plan -> solve a wave -> reflect -> solve a wave -> ... -> synthesise -> report -> propose
+
+Starting, resuming and steering all change the run and call `advance`. It keeps no state of its own.
+"""
+
+from agent.research import budget, tree
+from storage.records import Node, Run, StepKind, Ticket
+
+ATTEMPTS = 3
+CLOSING_STEPS = ("report", "propose")
+
+
+def advance(run: Run) -> None:
+    """Issue a ticket for each step that is due and affordable, and settle the run's status."""
+    if run.status in ("running", "waiting"):
+        run.status = "running"
+        _issue(run)
+        if not live_tickets(run):
+            if any(node.status == "proposed" for node in run.nodes):
+                run.status = "waiting"
+            elif not due(run):
+                run.status = "done"
+    working = {ticket.node for ticket in live_tickets(run)}
+    for node in run.nodes:
+        if node.status in ("open", "working"):
+            node.status = "working" if node.id in working else "open"
+
+
+def due(run: Run) -> list[tuple[StepKind, Node]]:
+    """The steps that the tree calls for now, those in flight included."""
+    focus = run.node(run.focus)
+    unsettled = {node.id for node in tree.sub_questions(run) if node.status in tree.UNSETTLED}
+    planning = [node for node in run.nodes if node.wants_plan and node.status != "pruned"]
+
+    if unsettled or planning:
+        steps: list[tuple[StepKind, Node]] = [
+            ("scout" if node.asked and not node.trail else "plan", node)
+            for node in planning
+            if node.id not in unsettled
+        ]
+        ready = (node for node in run.nodes if node.id in unsettled and not unsettled.intersection(node.depends_on))
+        return steps + [("solve", node) for node in ready if node.status != "proposed"]
+    if run.exploring and run.rounds < run.budget.waves and tree.room(run):
+        return [("reflect", focus)]
+    if run.report_due:
+        return [("synthesise", node) for node in _ready_to_merge(run)] or [("report", focus)]
+    return [("propose", focus)] if run.proposals_due else []
+
+
+def _ready_to_merge(run: Run) -> list[Node]:
+    """Bottom-up: parents with answered children, none of which still waits for its own merge."""
+    if run.closing or run.profile.small:  # the report then reads the findings themselves
+        return []
+    parents = {node.parent for node in run.nodes if node.status == "answered"}
+    waiting = [node for node in tree.sub_questions(run) if node.id in parents and not node.synthesis]
+    above = {ancestor.id for node in waiting for ancestor in tree.ancestors(run, node)}
+    return [node for node in waiting if node.id not in above]
+
+
+def _issue(run: Run) -> None:
+    busy = {ticket.node for ticket in live_tickets(run)}
+    for kind, node in due(run):
+        if node.id in busy:
+            continue
+        if kind not in CLOSING_STEPS:
+            # Research leaves enough for one more call, so that a spent budget still ends in a report.
+            cap = "time" if run.usage.seconds >= run.budget.seconds else budget.shortfall(run, calls=2)
+            needs_search = kind == "reflect" or (kind == "solve" and not node.trail)
+            cap = cap or ("search" if needs_search and budget.searches_left(run) <= 0 else "")
+            if cap and run.tickets:
+                continue  # steps in flight hand back what they do not use
+            if cap:
+                close(run, f"The {cap} budget was spent before the research was complete.")
+                _issue(run)
+                return
+        run.tickets.append(_ticket(run, kind, node))
+
+
+def _ticket(run: Run, kind: StepKind, node: Node) -> Ticket:
+    """A step without tokens, because it failed too often or none are left, does what it can without the model."""
+    calls = kind != "scout" and node.failures < ATTEMPTS and not budget.shortfall(run, calls=1)
+    run.issued += 1
+    return Ticket(
+        id=f"{run.id}.{run.issued}",
+        kind=kind,
+        node=node.id,
+        revision=node.revision,
+        tokens=run.profile.call_tokens if calls else 0,
+        dollars=(run.profile.call_dollars or 0) if calls else 0,
+        searches=int(kind in ("scout", "solve") and budget.searches_left(run) > 0),
+    )
+
+
+def close(run: Run, why: str) -> None:
+    """Stop researching, and report on what was found."""
+    run.closing, run.exploring = why, False
+    for node in run.nodes:
+        node.wants_plan, node.failures = False, 0
+        if not node.asked and node.status in tree.UNSETTLED:
+            node.status = "skipped"
+    for ticket in run.tickets:
+        if ticket.kind not in CLOSING_STEPS:
+            void(ticket)
+
+
+def void(ticket: Ticket) -> None:
+    """Its result will be discarded. It holds its budget until the call returns."""
+    ticket.revision = 0
+
+
+def is_live(run: Run, ticket: Ticket) -> bool:
+    return run.node(ticket.node).revision == ticket.revision
+
+
+def live_tickets(run: Run) -> list[Ticket]:
+    return [ticket for ticket in run.tickets if is_live(run, ticket)]

@@ -1,0 +1,64 @@
+"""Evidence by reference: the model sees numbered sentences and cites them by number."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from agent.text.clean import estimate_tokens, one_line, shorten
+from storage.records import Evidence
+
+
+def unique(evidence: Iterable[Evidence]) -> list[Evidence]:
+    first: dict[object, Evidence] = {}
+    for item in evidence:
+        first.setdefault(item.key, item)
+    return list(first.values())
+
+
+def as_data(text: str) -> str:
+    """On one line, and unable to close the tag that marks it as data."""
+    return re.sub(r"<(?=\s*/?\s*(sources|findings|notes)\b)", "‹", one_line(text), flags=re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    lines: list[Evidence]
+    dated: bool = True
+
+    @classmethod
+    def pack(cls, ranked: Iterable[Evidence], tokens: int, *, dated: bool = True) -> "Sheet":
+        """The best sentences that fit, grouped by source and in reading order."""
+        groups: dict[str, list[Evidence]] = {}
+        said: set[str] = set()
+        for item in unique(ranked):
+            heading = _heading(item, dated)
+            cost = estimate_tokens(f"{item.header} {item.quote}") + 4
+            cost += 0 if item.source + heading in groups else estimate_tokens(heading) + 1
+            if cost <= tokens and heading + item.quote not in said:
+                tokens -= cost
+                said.add(heading + item.quote)
+                groups.setdefault(item.source + heading, []).append(item)
+        return cls([item for group in groups.values() for item in sorted(group, key=lambda item: item.start)], dated)
+
+    def cited(self, numbers: Sequence[int]) -> list[Evidence]:
+        """The sentences with these numbers. A number that was never shown is dropped."""
+        return unique(self.lines[number - 1] for number in numbers if 1 <= number <= len(self.lines))
+
+    def __str__(self) -> str:
+        rows, heading, header = [], "", ""
+        for number, item in enumerate(self.lines, 1):
+            if heading != (heading := _heading(item, self.dated)):
+                rows.append(heading)
+                header = ""
+            if header != (header := item.header) and header:
+                rows.append(as_data(header))
+            rows.append(f"[{number}] {as_data(item.quote)}")
+        return "<sources>\n" + ("\n".join(rows) or "Nothing was found.") + "\n</sources>"
+
+
+def _heading(item: Evidence, dated: bool) -> str:
+    if item.kind == "analyst":
+        return "# The analyst's word"
+    notes = [str(item.published)] if item.published and dated else []
+    notes += ["from memory"] if item.entry and dated else []
+    return f"# {as_data(shorten(item.title, 90))}" + (f" ({', '.join(notes)})" if notes else "")

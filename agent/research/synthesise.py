@@ -1,0 +1,115 @@
+"""Merging findings bottom-up, and writing the report at the root."""
+
+from pydantic import BaseModel
+
+from agent.research import evidence, findings, rank, tree
+from agent.research.sheet import unique
+from agent.research.solve import Answer, says_something
+from agent.research.work import Effect, Work
+from agent.text import language
+from agent.text.clean import fit, one_line, shorten
+from agent.text.words import figures, names, overlap
+from storage.records import Claim, Node, Report, Run
+
+_GAP_OF = {"not_found": "Not found", "failed": "Failed", "skipped": "Not researched"}
+
+
+class Cited(BaseModel):
+    text: str
+    evidence: list[int] = []
+
+
+class ShortReport(BaseModel):
+    claims: list[Cited]
+    answer: str
+
+
+class FullReport(ShortReport):
+    gaps: list[str] = []
+    contradictions: list[str] = []
+
+
+def synthesise(work: Work) -> Effect:
+    run, node = work.run, work.node
+    parts = ([node] if node.finding else []) + findings.under(run, node)
+    quotes = findings.quotes(parts)
+    merged = evidence.checked(" ".join(part.best.text for part in parts if part.best), quotes)
+    if work.may_call:
+        reply, sheet = work.consult(
+            "planner",
+            "synthesise",
+            Answer,
+            quotes,
+            rules=work.rules(node.question, "craft"),
+            findings=work.lines(findings.lines(parts, merged=True), 0.4),
+            root=fit(run.node(run.focus).question, work.share(0.1)),
+        )
+        if says_something(reply.answer):
+            merged = evidence.claim(reply.answer, reply.evidence, sheet)
+
+    def effect(_: Run, node: Node) -> None:
+        node.synthesis = merged
+
+    return effect
+
+
+def report(work: Work) -> Effect:
+    run, focus = work.run, work.node
+    result = Report(question=focus.question, language=language.detect(focus.question))
+    parts = findings.under(run, run.nodes[0])
+    # The root reads the best evidence itself: a wrong child answer must not hide the right sentence.
+    quotes = unique([*findings.quotes(parts), *findings.quotes(findings.answered(run))])
+    pool = unique([*quotes, *rank.rerank(focus.question, findings.unread(run), work.home.embedder)])
+    result.gaps, result.contradictions = run.gaps, run.contradictions
+    if pool and work.may_call:
+        reply, sheet = work.consult(
+            "planner",
+            "report",
+            ShortReport if work.small else FullReport,
+            pool,
+            {"claims": {"minItems": 1, "maxItems": 2}} if work.small else None,
+            rules=work.rules(focus.question, "craft"),
+            findings=work.lines(findings.lines(parts, merged=True), 0.4),
+        )
+        claims = [evidence.claim(item.text, item.evidence, sheet) for item in reply.claims if item.text]
+        result.claims = list({claim.text: claim for claim in claims}.values())
+        if says_something(reply.answer):
+            result.answer = _short_answer(reply.answer, result.claims)
+        if isinstance(reply, FullReport):
+            result.gaps, result.contradictions = reply.gaps, reply.contradictions
+    elif pool:
+        result.claims = [node.finding for node in findings.answered(run) if node.finding]
+        cause = focus.error or "No budget was left for it."
+        result.caveats.append(f"The model wrote no final answer, so the findings are listed as they are. {cause}")
+    else:
+        result.contradictions = []
+        result.caveats.append("No source had anything on this question.")
+    result.gaps = [*filter(None, map(one_line, result.gaps)), *_open_ends(run)]
+    result.contradictions = list(filter(None, map(one_line, result.contradictions)))
+    result.caveats += [run.closing] if run.closing else []
+
+    def effect(run: Run, node: Node) -> None:
+        result.revision = len(run.reports) + 1
+        run.reports.append(result)
+        run.report_due, node.finding = False, result.answer
+        node.status = "answered" if result.answer else "not_found"
+
+    return effect
+
+
+def _short_answer(text: str, claims: list[Claim]) -> Claim:
+    """It rests on the verified claims. A bare yes or no has no words to look for in them."""
+    verified = [claim for claim in claims if claim.verified]
+    quotes = unique(item for claim in verified for item in claim.evidence)
+    answer = evidence.checked(evidence.plain(text, quotes), quotes)
+    verdict = len(text.split()) == 1 and text.strip(".!").lower() in language.YES_AND_NO
+    restated = not figures(text) and not names(text) and any(overlap(text, claim.text) == 1 for claim in verified)
+    return Claim(text=answer.text, verified=True, evidence=quotes) if verified and (verdict or restated) else answer
+
+
+def _open_ends(run: Run) -> list[str]:
+    return [
+        f"{_GAP_OF[node.status]}: {shorten(node.question, 300)}"
+        for node in tree.sub_questions(run)
+        if node.status in _GAP_OF
+    ]

@@ -1,0 +1,73 @@
+"""Pure operations on a run's tree."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from storage.records import Node, Run, Wave
+
+UNSETTLED = ("proposed", "open", "working")
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A sub-question that is not in the tree yet."""
+
+    question: str
+    reason: str
+    query: str
+    parent: str
+    depends_on: list[str] = field(default_factory=list)
+
+
+def children(run: Run, node: Node) -> list[Node]:
+    return [other for other in run.nodes if other.parent == node.id and other.status != "pruned"]
+
+
+def descendants(run: Run, node: Node) -> list[Node]:
+    """Parents come before their children, as in `run.nodes`."""
+    inside = {node.id}
+    found = []
+    for other in run.nodes:
+        if other.parent in inside:
+            inside.add(other.id)
+            found.append(other)
+    return found
+
+
+def ancestors(run: Run, node: Node) -> Iterator[Node]:
+    while node.parent:
+        node = run.node(node.parent)
+        yield node
+
+
+def sub_questions(run: Run) -> list[Node]:
+    return [node for node in run.nodes if not node.asked and node.status != "pruned"]
+
+
+def room(run: Run) -> int:
+    """How many more sub-questions the budget allows."""
+    return max(0, run.budget.nodes - len(sub_questions(run)))
+
+
+def wave_width(run: Run) -> int:
+    """How many nodes the next wave may open, leaving some for the waves after it."""
+    waves_left = max(1, run.budget.waves - run.rounds)
+    return min(room(run), -(-room(run) // waves_left) + (waves_left > 1), 8)
+
+
+def add(run: Run, draft: Draft, wave: int, reason: str) -> Node:
+    """Append a node. `reason` labels its wave, if the wave is new."""
+    node = Node(id=f"n{len(run.nodes)}", wave=wave, **vars(draft))
+    run.nodes.append(node)
+    if all(known.number != wave for known in run.waves):
+        run.waves.append(Wave(number=wave, reason=reason))
+    return node
+
+
+def open_wave(run: Run, drafts: Sequence[Draft], reason: str, *, checked: bool) -> None:
+    """Open the agent's next wave. A checked wave waits for the analyst."""
+    live = [draft for draft in drafts if run.node(draft.parent).status != "pruned"][: room(run)]
+    number = max(node.wave for node in run.nodes) + 1
+    for draft in live:
+        add(run, draft, number, reason).status = "proposed" if checked else "open"
+    run.rounds += bool(live)

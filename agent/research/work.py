@@ -1,0 +1,128 @@
+"""What one step has at hand: a snapshot of its run, the sources, the memory and one model call."""
+
+import json
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar
+
+from langchain_core.messages import BaseMessage, HumanMessage
+from pydantic import BaseModel
+
+from agent import prompts
+from agent.errors import StepError
+from agent.home import Home
+from agent.memory.recall import View, recall
+from agent.models import replies
+from agent.models.chat import Role
+from agent.research import rank
+from agent.research.sheet import Sheet
+from agent.sources.hits import Hit
+from agent.sources.reader import Reader
+from agent.text import language
+from agent.text.clean import estimate_tokens, fit, one_line
+from storage.entries import Entry, Kind
+from storage.records import Evidence, MemoryRef, Node, Run, Ticket, Usage
+
+R = TypeVar("R", bound=BaseModel)
+
+# Applies a step's result to the run as it is at commit time, which may differ from the snapshot.
+Effect = Callable[[Run, Node], None]
+
+
+class Work:
+    def __init__(self, home: Home, run: Run, ticket: Ticket) -> None:
+        self.home, self.run, self.ticket = home, run, ticket
+        self.node = run.node(ticket.node)
+        self.small = run.profile.small
+        self.reader = Reader(home, run, ticket)
+        self.view = View(run.domain_id)
+        self.usage = Usage()
+        self.memory_used: list[MemoryRef] = []
+        self.proposals: list[Entry] = []
+
+    @property
+    def may_call(self) -> bool:
+        return self.ticket.tokens > 0
+
+    def share(self, fraction: float) -> int:
+        """A part of the prompt allowance. The parts of any one prompt add up to less than twice the allowance."""
+        return int(fraction * self.run.profile.prompt_tokens)
+
+    def lines(self, lines: Sequence[str], fraction: float) -> list[str]:
+        """Lines within a share of the prompt, the longest cut first."""
+        room = self.share(fraction)
+        lines = lines[-max(1, room // 12) :]
+        sizes = sorted(map(estimate_tokens, lines))
+        for position, size in enumerate(sizes):
+            if size > (each := room // (len(sizes) - position)):
+                return [fit(line, each) for line in lines]
+            room -= size
+        return list(lines)
+
+    def recall(self, question: str, *kinds: Kind) -> list[Entry]:
+        return [found.entry for found in recall(self.home, self.view, question, kinds)]
+
+    def rules(self, question: str, *kinds: Kind) -> list[str]:
+        """The procedural memory that fits in the prompt. It counts as used."""
+        room, taken = self.share(0.25), []
+        for entry in self.recall(question, *kinds):
+            text = fit(one_line(entry.text), self.share(0.15))
+            if estimate_tokens(text) <= room:
+                room -= estimate_tokens(text)
+                taken.append(text)
+                self.memory_used.append(entry.ref)
+        return taken
+
+    def quotes_of(self, facts: Iterable[Entry]) -> list[Evidence]:
+        """A remembered fact is cited by its quotes. What the quotes do not bear out is the analyst's word."""
+        found = []
+        for fact in facts:
+            own = Evidence(kind="analyst", quote=fit(fact.text, self.share(0.25)), published=fact.dated)
+            quotes = fact.evidence[:3] if fact.evidence and not fact.doubt else [own]
+            found += [item.model_copy(update={"entry": fact.ref, "node": self.node.id}) for item in quotes]
+        return found
+
+    def best_sentences(self, question: str, hits: Sequence[Hit]) -> list[Evidence]:
+        found = rank.best_sentences(question, hits, self.home.embedder, limit=12 if self.small else 40)
+        return [item.model_copy(update={"node": self.node.id}) for item in found]
+
+    def consult(
+        self,
+        role: Role,
+        prompt: str,
+        shape: type[R],
+        evidence: Sequence[Evidence] = (),
+        limits: dict[str, dict[str, Any]] | None = None,
+        **variables: Any,
+    ) -> tuple[R, Sheet]:
+        """The step's model call, with as much of the evidence as fits."""
+        spoken = language.detect(self.run.node(self.run.focus).question)
+        variables = {
+            "small": self.small,
+            "language": "" if spoken == "en" else language.NAMES[spoken],
+            "question": fit(self.node.question, self.share(0.6)),
+            "rules": [],
+            "findings": [],
+        } | variables
+        schema = replies.schema(shape, limits or {}, capped=self.small)
+        frame = sum(estimate_tokens(message.text) for message in self._messages(prompt, schema, Sheet([]), variables))
+        # A retry shows less, in case the prompt was too long for the server.
+        room = min(max(self.share(1) - frame, self.share(0.5)), self.share(2) - frame) * 0.7**self.node.failures
+        sheet = Sheet.pack(evidence, int(room), dated=not self.small)
+        self.memory_used += [item.entry for item in sheet.lines if item.entry]
+
+        messages = self._messages(prompt, schema, sheet, variables)
+        patience = 0.1 if self.node.failures else 1
+        reply = self.home.chat.complete(role, messages, prompt, schema, self.run.profile.reply_tokens, patience)
+        self.usage += reply.usage
+        if reply.cut_off:
+            raise StepError("The model's reply was cut off at its length limit.")
+        return replies.parse(reply.text, shape), sheet
+
+    def _messages(self, prompt: str, schema: object, sheet: Sheet, variables: dict[str, Any]) -> list[BaseMessage]:
+        system, user = prompts.render(prompt, sheet=sheet, **variables)
+        text = str(user.text)
+        if self.home.settings.structured_output != "json_schema" and not self.small:
+            text += f"\nReply with one JSON object of this schema: {json.dumps(schema)}"
+        if self.node.failures:
+            text += "\nYour last reply could not be used. Reply with one short, complete JSON object."
+        return [system, HumanMessage(text)]

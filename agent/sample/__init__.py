@@ -1,0 +1,31 @@
+"""The fictional sample library, its example questions and one recorded run."""
+
+import json
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from agent.home import Home
+
+FOLDER = Path(__file__).parent
+RECORDING = FOLDER / "recording.json"
+
+
+@cache
+def _manifest() -> Any:
+    return json.loads((FOLDER / "questions.json").read_bytes())
+
+
+def description() -> str:
+    return str(_manifest()["description"])
+
+
+def questions() -> list[str]:
+    return [item["question"] for item in _manifest()["questions"]]
+
+
+def install_library(home: Home, domain_id: int) -> None:
+    from agent.sources import files, library
+
+    for path in sorted((FOLDER / "library").glob("*.md")):
+        library.add(home, domain_id, path.name, files.read(path.name, path.read_bytes()), "Memento Desk")

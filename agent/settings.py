@@ -1,0 +1,151 @@
+"""Settings: the environment first, then what was saved on the Settings page."""
+
+import json
+import os
+import tempfile
+from pathlib import Path
+from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
+
+from platformdirs import user_data_path
+from pydantic import AfterValidator, Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from agent.errors import DeskError
+
+KEY_FIELDS = ("openai_api_key", "tavily_api_key")
+
+
+def _address(value: str) -> str:
+    parts = urlsplit(value)
+    if value and (parts.scheme not in ("http", "https") or not parts.hostname):
+        raise ValueError("it must be an address that starts with http:// or https://")
+    return value.rstrip("/")
+
+
+def _embedder(value: str) -> str:
+    if value != "builtin" and not (value.startswith("openai:") and value != "openai:"):
+        raise ValueError("it must be 'builtin' or 'openai:MODEL'")
+    return value
+
+
+def _key(value: SecretStr) -> SecretStr:
+    key = value.get_secret_value().strip()
+    if not (key.isascii() and key.isprintable()):
+        raise ValueError("a key has only plain characters on one line; paste it again")
+    return SecretStr(key)
+
+
+Address = Annotated[str, AfterValidator(_address)]
+Key = Annotated[SecretStr, AfterValidator(_key)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="MEMENTO_",
+        env_ignore_empty=True,
+        populate_by_name=True,
+        str_strip_whitespace=True,
+        extra="ignore",
+        frozen=True,
+    )
+
+    openai_api_key: Key = Field(SecretStr(""), validation_alias="OPENAI_API_KEY")
+    openai_base_url: Address = Field("", validation_alias="OPENAI_BASE_URL")
+    model: str = "gpt-5-mini"
+    planner_model: str = ""
+    builtin_model: str = "auto"
+    structured_output: Literal["json_schema", "json_object", "prompt"] = "json_schema"
+    context_tokens: int = Field(16_000, ge=2000)
+    model_timeout: float = Field(180, gt=0)
+    embeddings: Annotated[str, AfterValidator(_embedder)] = "builtin"
+
+    tavily_api_key: Key = Field(SecretStr(""), validation_alias="TAVILY_API_KEY")
+    tavily_url: Address = ""
+    keyless_search: bool = False
+
+    max_proposals: int = Field(10, ge=0, le=100)
+    workers: int = Field(64, ge=1, le=512)
+    retry_seconds: float = Field(20, ge=0)
+
+    @property
+    def uses_builtin_model(self) -> bool:
+        return not (self.openai_api_key or self.openai_base_url)
+
+    @property
+    def model_host(self) -> str:
+        return urlsplit(self.openai_base_url).hostname or "api.openai.com"
+
+    @property
+    def web_provider(self) -> str:
+        """The name of the web search in use, or nothing when web search is off."""
+        return "Tavily" if self.tavily_api_key or self.tavily_url or self.keyless_search else ""
+
+    def redact(self, text: str) -> str:
+        """Providers echo keys in their errors, which are stored and shown."""
+        for name in KEY_FIELDS:
+            if len(key := getattr(self, name).get_secret_value()) > 3:
+                text = text.replace(key, "[key]")
+        return text
+
+
+def variable(field: str) -> str:
+    return str(Settings.model_fields[field].validation_alias or f"MEMENTO_{field.upper()}")
+
+
+def default_home() -> Path:
+    return Path(os.environ.get("MEMENTO_HOME") or user_data_path("memento-desk", appauthor=False)).expanduser()
+
+
+def from_environment() -> set[str]:
+    return {name for name in Settings.model_fields if os.environ.get(variable(name))}
+
+
+def stamp(home: Path) -> object:
+    """Differs whenever the saved settings do."""
+    return [(file.stat().st_ino, file.stat().st_mtime_ns) for file in _files(home) if file.exists()]
+
+
+def load(home: Path) -> Settings:
+    return _validate(_saved(home))
+
+
+def save(home: Path, changes: dict[str, Any]) -> None:
+    if unknown := changes.keys() - Settings.model_fields.keys():
+        raise DeskError(f"There is no setting called {min(unknown)}. See docs/settings.md.")
+    values = _saved(home) | changes
+    _validate(values)
+    plain, keys = _files(home)
+    _write(keys, {name: values.pop(name) for name in KEY_FIELDS if name in values})
+    _write(plain, values)
+
+
+def _files(home: Path) -> tuple[Path, Path]:
+    return home / "settings.json", home / "keys.json"
+
+
+def _saved(home: Path) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for file in _files(home):
+        try:
+            values |= json.loads(file.read_bytes()) if file.exists() else {}
+        except (ValueError, TypeError) as error:
+            raise DeskError(f"{file} is not valid JSON. Mend it or delete it.") from error
+    return values
+
+
+def _validate(saved: dict[str, Any]) -> Settings:
+    overridden = from_environment()
+    try:
+        return Settings(**{name: value for name, value in saved.items() if name not in overridden})
+    except ValidationError as error:
+        problem = error.errors()[0]
+        name = str(problem["loc"][0]).lower()
+        raise DeskError(f"{variable(name)} is not valid: {problem['msg'].removeprefix('Value error, ')}.") from None
+
+
+def _write(file: Path, values: dict[str, Any]) -> None:
+    # A temporary file is made owner-only, and the rename is atomic.
+    with tempfile.NamedTemporaryFile("w", dir=file.parent, delete=False, encoding="utf-8") as draft:
+        json.dump(values, draft, indent=2)
+    Path(draft.name).replace(file)

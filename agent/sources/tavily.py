@@ -1,0 +1,95 @@
+"""Web search and page reading by Tavily, with a key or keyless."""
+
+from collections.abc import Callable
+from typing import Any
+
+import requests
+from tavily import TavilyClient, errors
+
+from agent.errors import ProviderError, SourceError, StepError, TransientError
+from agent.retry import patiently, retry_after
+from agent.settings import Settings
+from agent.text.clean import clean, one_line, shorten
+from agent.text.dates import provider_date
+from storage.records import Source
+from storage.sources import identify
+
+LONGEST_QUERY = 400
+LONGEST_PAGE = 2_000_000
+
+
+def search(settings: Settings, query: str, count: int) -> list[Source]:
+    results = _request(
+        settings,
+        lambda client: client.search(
+            shorten(query, LONGEST_QUERY), max_results=count, include_published_date=True, timeout=30
+        ),
+    )
+    found = []
+    for result in results:
+        url, text = clean(str(result.get("url") or "")), clean(str(result.get("content") or ""))[:LONGEST_PAGE]
+        if url and text.strip():
+            title = shorten(clean(str(result.get("title") or url)), 200)
+            published = provider_date(result.get("published_date"))
+            found.append(
+                Source(
+                    id=identify(url, text, published), url=url, title=title, text=text, published=published, whole=False
+                )
+            )
+    return found
+
+
+def extract(settings: Settings, snippet: Source) -> Source:
+    try:
+        results = _request(settings, lambda client: client.extract(snippet.url, timeout=30))
+    except (StepError, TransientError) as error:
+        raise SourceError(str(error)) from error
+    text = clean(str(results[0].get("raw_content") or ""))[:LONGEST_PAGE] if results else ""
+    if not text.strip():
+        raise SourceError("Tavily could not read the page.")
+    return Source(
+        id=identify(snippet.url, text, snippet.published, "whole"),
+        url=snippet.url,
+        title=snippet.title,
+        text=text,
+        published=snippet.published,
+    )
+
+
+def _request(settings: Settings, send: Callable[[TavilyClient], dict[str, Any]]) -> list[dict[str, Any]]:
+    key = settings.tavily_api_key.get_secret_value()
+    client = TavilyClient(api_key=key, api_base_url=settings.tavily_url or None)
+    # The client's errors leave out the headers, and with them Retry-After.
+    responses: list[requests.Response] = []
+    client.session.hooks["response"].append(lambda response, **_: responses.append(response))
+
+    def call() -> list[dict[str, Any]]:
+        try:
+            return [dict(result) for result in send(client)["results"]]
+        except errors.InvalidAPIKeyError:
+            raise ProviderError(
+                "Tavily refused the key (401). Set TAVILY_API_KEY, or enter the key on the Settings page."
+            ) from None
+        except errors.UsageLimitExceededError as error:
+            wait = getattr(error, "retry_after_seconds", None) or retry_after(responses[-1].headers)
+            remedy = "Try again later." if key else "Try again later, or set TAVILY_API_KEY for a higher limit."
+            raise TransientError(f"Tavily is limiting requests (429). {remedy}", wait) from None
+        except errors.ForbiddenError as error:
+            detail = one_line(settings.redact(str(error)))[:200]
+            raise ProviderError(f"Tavily refused the request ({detail}). Check the plan of TAVILY_API_KEY.") from None
+        except errors.BadRequestError as error:
+            raise StepError(f"Tavily refused a query ({one_line(settings.redact(str(error)))[:200]}).") from None
+        except requests.HTTPError:
+            status = responses[-1].status_code
+            if status >= 500:
+                raise TransientError(f"Tavily is failing ({status}). Try again later.") from None
+            raise ProviderError(f"Tavily answered {status}. Check MEMENTO_TAVILY_URL.") from None
+        except (ValueError, TypeError, KeyError, AttributeError):
+            raise ProviderError(
+                "The search server did not reply in Tavily's format. Check MEMENTO_TAVILY_URL."
+            ) from None
+        except (errors.TimeoutError, requests.RequestException):
+            raise TransientError("Tavily cannot be reached. Check the network, or ask without web search.") from None
+
+    with client.session:
+        return patiently(call, settings.retry_seconds)

@@ -1,0 +1,44 @@
+"""Making text safe to store, and sizing it."""
+
+import re
+
+_UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufeff\ufffe\uffff]")
+
+
+def clean(text: str) -> str:
+    """Without control characters and lone surrogates, which JSON, SQL and XML refuse."""
+    return _UNSTORABLE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def shorten(text: str, limit: int) -> str:
+    """On one line, and cut at a word with an ellipsis if longer than `limit`."""
+    text = one_line(text)
+    if len(text) <= limit:
+        return text
+    head = text[: limit - 1]
+    return (head.rsplit(" ", 1)[0] if " " in head[limit // 2 :] else head) + "…"
+
+
+def estimate_tokens(text: str) -> int:
+    """On the high side for prose. Digits and other scripts take about a token a character."""
+    dense = len(text) - len(text.encode("ascii", "ignore")) + sum(map(text.count, "0123456789"))
+    return dense + (len(text) - dense + 3) // 4
+
+
+def fit(text: str, tokens: int) -> str:
+    """The start and the end of a text, within a number of tokens. A long question often comes last."""
+    size, keep = estimate_tokens(text), len(text)
+    result = text
+    while size > tokens and keep > 20:
+        keep = min(keep - 1, keep * tokens // size)
+        result = f"{text[: keep * 2 // 3]} … {text[-(keep // 3) :]}"
+        size = estimate_tokens(result)
+    return result
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

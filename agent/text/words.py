@@ -1,0 +1,114 @@
+"""Terms, names, figures and negations in a text."""
+
+import re
+import unicodedata
+from decimal import Decimal
+from functools import lru_cache
+
+import snowballstemmer
+
+from agent.text.language import FUNCTION_WORDS, detect
+
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # scripts without spaces: a character is a word
+_WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
+_TOKEN = re.compile(r"[^\W_]+(?:[-'’&][^\W_]+)*|[^\s\w]")
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_ISO_DATE = re.compile(r"\b(\d{4})-(0[1-9]|1[0-2])-(\d\d)\b")
+_NEGATION = re.compile(
+    r"\b(?:not|no(?!\.)|never|none|neither|nor|without|cannot|nicht|kein\w*|nie|niemals|pas|jamais|nunca|não)\b|n['’]t\b",
+    re.IGNORECASE,
+)
+_SCALE = re.compile(r"\d ?(thousand|million|billion|trillion|bn|tn|mn|m|k)\b", re.IGNORECASE)
+_SCALES = {"k": "thousand", "m": "million", "mn": "million", "bn": "billion", "tn": "trillion"}
+_NAME_LINKS = frozenset(["of", "de", "van", "von", "der", "la", "du", "di", "da", "&"])
+_SPELLED = "two three four five six seven eight nine ten eleven twelve"
+_NUMBER_WORDS = {word: str(value) for value, word in enumerate(_SPELLED.split(), 2)}
+_MONTH_NAMES = "january february march april may june july august september october november december"
+MONTHS = _MONTH_NAMES.split()
+_FULL_MONTH = {month[:3]: month for month in MONTHS} | {"sept": "september"}
+
+
+def fold(text: str) -> str:
+    """In one letter case, without accents."""
+    if text.isascii():
+        return text.lower()
+    return "".join(char for char in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(char))
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(fold(text))
+
+
+def content_words(text: str) -> list[str]:
+    skipped = FUNCTION_WORDS["en"] | FUNCTION_WORDS[detect(text)]
+    return [fold(word) for word in _WORD.findall(text.lower()) if word not in skipped]
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    # A stemmer keeps state, so threads cannot share one.
+    return str(snowballstemmer.stemmer("english").stemWord(_FULL_MONTH.get(word, word)))
+
+
+def terms(text: str) -> set[str]:
+    return {stem(word) for word in content_words(text)}
+
+
+def overlap(text: str, other: str) -> float:
+    """The share of the terms of `text` that `other` has too."""
+    own = terms(text)
+    return len(own & terms(other)) / len(own) if own else 0.0
+
+
+def names(text: str) -> list[str]:
+    """Runs of capitalised words, in order. One word that opens a sentence counts too, as it may be a name."""
+    skipped = FUNCTION_WORDS["en"] | FUNCTION_WORDS[detect(text)]
+    found: list[str] = []
+    run: list[str] = []
+    opens_sentence = True
+    for token in [*_TOKEN.findall(text), "."]:
+        bare = re.sub(r"['’]s$", "", token)
+        common = bare.lower() in skipped and (opens_sentence or not (run or bare.isupper() or bare == "May"))
+        named = token[0].isupper() and not common
+        if named or (run and token in _NAME_LINKS):
+            run.append(bare)
+        if run and (bare != token or not (named or token in _NAME_LINKS)):
+            while run[-1] in _NAME_LINKS:
+                run.pop()
+            found.append(" ".join(run))
+            run = []
+        opens_sentence = token in ".!?:"
+    return list(dict.fromkeys(found))
+
+
+def name_terms(text: str) -> set[str]:
+    return {stem(word) for name in names(text) for word in words(name) if word not in _NAME_LINKS}
+
+
+def spell_dates(text: str) -> str:
+    return _ISO_DATE.sub(lambda found: f"{int(found[3])} {MONTHS[int(found[2]) - 1].title()} {found[1]}", text)
+
+
+def figures(text: str) -> set[str]:
+    """Numbers by value (1,200.50 and 1.200,5 are one figure), and words of scale."""
+    text = spell_dates(text)
+    scales = {_SCALES.get(word.lower(), word.lower()) for word in _SCALE.findall(text)}
+    spelled = {_NUMBER_WORDS[word] for word in words(text) if word in _NUMBER_WORDS}
+    return {_value(number) for number in _NUMBER.findall(text)} | scales | spelled
+
+
+def _value(number: str) -> str:
+    *groups, last = re.split(r"[.,]", number)
+    if not groups or (len(last) == 3 and groups[0] != "0" and len(set(re.findall(r"[.,]", number))) == 1):
+        return f"{Decimal(''.join(groups) + last):f}"
+    return f"{Decimal(''.join(groups) + '.' + last):f}".rstrip("0").rstrip(".")
+
+
+def negated(text: str) -> bool:
+    return bool(_NEGATION.search(text))
+
+
+def denied_terms(text: str) -> set[str]:
+    """The first term after each negation: "profitable" in "is not profitable"."""
+    following = (content_words(text[found.end() : found.end() + 40]) for found in _NEGATION.finditer(text))
+    return {stem(after[0]) for after in following if after and after[0] != "only"}

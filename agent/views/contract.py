@@ -1,0 +1,63 @@
+"""The JSON shapes that scripts rely on. Fields may be added, never removed or changed."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from agent.views import markdown
+from storage.entries import Entry, Version
+from storage.records import Claim, Evidence, Run
+from storage.runs import RunSummary
+
+Json = dict[str, Any]
+
+
+def run(run: Run, proposals: Sequence[Entry], domains: Mapping[int, str]) -> Json:
+    report = run.report
+    return {
+        "id": run.id,
+        "status": run.status,
+        "error": run.error,
+        "question": run.question,
+        "domain": domains[run.domain_id],
+        "depth": run.depth,
+        "model": run.profile.model,
+        "answer": (report.answer.text if report.answer else "Not found") if report else "",
+        "answer_verified": bool(report and report.answer and report.answer.verified),
+        "report": markdown.report(run, report) if report else "",
+        "nodes": [
+            node.model_dump(include={"id", "parent", "wave", "question", "reason", "status", "from_memory"})
+            | {"answer": node.answer, "memory_used": [ref.id for ref in node.memory_used]}
+            for node in run.nodes
+        ],
+        "claims": [claim(item) for item in report.claims] if report else [],
+        "gaps": report.gaps if report else [],
+        "contradictions": report.contradictions if report else [],
+        "warnings": run.warnings,
+        "proposals": [entry(item, domains) for item in proposals],
+        "usage": run.usage.model_dump(exclude={"dollars", "unpriced_calls"}),
+    }
+
+
+def summary(run: RunSummary, domains: Mapping[int, str]) -> Json:
+    shown = run.model_dump(mode="json", include={"id", "status", "question", "answer", "depth", "created", "recording"})
+    return shown | {"domain": domains[run.domain_id]}
+
+
+def claim(claim: Claim) -> Json:
+    return {"text": claim.text, "verified": claim.verified, "evidence": list(map(evidence, claim.evidence))}
+
+
+def evidence(item: Evidence) -> Json:
+    return item.model_dump(mode="json", include={"kind", "url", "title", "quote", "published", "place"})
+
+
+def entry(entry: Entry, domains: Mapping[int, str]) -> Json:
+    fields = {"id", "kind", "text", "status", "version", "dated", "expires", "pinned", "change", "targets", "reason"}
+    return entry.model_dump(mode="json", include=fields) | {
+        "domain": domains[entry.domain_id],
+        "evidence": list(map(evidence, entry.evidence)),
+    }
+
+
+def version(version: Version, domains: Mapping[int, str]) -> Json:
+    return entry(version.entry, domains) | version.model_dump(mode="json", exclude={"entry"})

@@ -1,0 +1,40 @@
+"""A report as Markdown. Whatever a person, page or model wrote stays text."""
+
+import re
+
+from agent.text.clean import one_line
+from agent.views.citations import Citations, link
+from agent.views.progress import byline
+from storage.records import Claim, Report, Run
+
+_SPECIAL = re.compile(r"[\\`*_\[\]<>$|~#]|&(?=#?\w+;)|:(?=[\w+-]+:|//)|^[-+=]|(?<=\bwww)\.")
+
+
+def escape(text: str) -> str:
+    text = _SPECIAL.sub(r"\\\g<0>", one_line(text))
+    return re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", text)
+
+
+def report(run: Run, report: Report) -> str:
+    cites = Citations(report)
+    words = cites.words
+
+    def line(claim: Claim) -> str:
+        marks = "".join(f" [{number}]" for number in cites.of(claim))
+        return escape(claim.text) + marks + ("" if claim.verified else f" **({words['unverified']})**")
+
+    parts = [f"# {escape(report.question)}", f"## {words['answer']}"]
+    parts += [line(report.answer) if report.answer else words["not_found"]]
+    parts += [f"*{escape(caveat)}*" for caveat in report.caveats]
+    sections = {
+        "findings": list(map(line, report.claims)),
+        "gaps": list(map(escape, report.gaps)),
+        "contradictions": list(map(escape, report.contradictions)),
+    }
+    for name, lines in sections.items():
+        parts += [f"## {words[name]}", "\n".join(f"- {text}" for text in lines)] if lines else []
+    parts += [f"## {words['sources']}"] if cites.evidence else []
+    for number, item in enumerate(cites.evidence, 1):
+        address = f"<{link(item.url)}>" if link(item.url) else escape(item.url)
+        parts.append(f"{number}. {escape(cites.credit(item))} {address}".rstrip() + f"\n\n    > {escape(item.quote)}")
+    return "\n\n".join([*parts, "---", escape(byline(run))]) + "\n"

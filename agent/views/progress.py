@@ -1,0 +1,57 @@
+"""What a run is doing and how far along it is, in words."""
+
+from agent.research import schedule, tree
+from agent.text.clean import count
+from storage.records import Run, StepKind
+
+_DOING: dict[StepKind, str] = {
+    "scout": "Recalling memory and searching the question itself",
+    "plan": "Planning the next questions",
+    "reflect": "Reflecting on the findings",
+    "synthesise": "Merging the findings",
+    "report": "Writing the report",
+    "propose": "The report is ready. Choosing what to propose for memory",
+}
+_STOPPED = {
+    "waiting": "Waiting for you to check the next questions",
+    "paused": "Stopped. Nothing is lost",
+    "failed": "Stopped by an error",
+    "cancelled": "Cancelled",
+    "done": "Done",
+}
+
+
+def doing(run: Run) -> str:
+    if run.status != "running":
+        return _STOPPED[run.status]
+    tickets = schedule.live_tickets(run)
+    if solving := [run.node(ticket.node) for ticket in tickets if ticket.kind == "solve"]:
+        number = max(node.wave for node in solving)
+        wave = [node for node in tree.sub_questions(run) if node.wave == number]
+        settled = sum(node.status not in tree.UNSETTLED for node in wave)
+        return f"Researching wave {number}: {settled} of {count(len(wave), 'question')} done"
+    return _DOING[tickets[0].kind] if tickets else "Waiting for a call to end"
+
+
+def fraction(run: Run) -> float:
+    """An estimate: a run may stop before it has used all its waves."""
+    if not run.report_due:
+        return 0.95 if run.proposals_due else 1.0
+    nodes = tree.sub_questions(run)
+    if not nodes and run.node(run.focus).wants_plan:
+        return 0.08 if run.node(run.focus).trail else 0.02
+    last = [node for node in nodes if node.wave == nodes[-1].wave]
+    settled = sum(node.status not in tree.UNSETTLED for node in last) / len(last) if last else 1
+    if settled == 1 and not run.exploring:
+        return 0.85
+    return 0.12 + 0.73 * min(1, max(0, run.rounds - 1 + settled) / run.budget.waves)
+
+
+def duration(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{rest} s" if not minutes else f"{minutes} min {rest} s" if rest else f"{minutes} min"
+
+
+def byline(run: Run) -> str:
+    parts = ["Memento Desk", f"{run.created:%Y-%m-%d}", f"{run.depth} depth", run.profile.model]
+    return " · ".join([*parts, *(["a recording"] if run.recording else [])])

@@ -1,0 +1,71 @@
+"""Library documents, their passages and the word index over them."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import delete, insert, select, text
+from sqlalchemy.orm import Session
+
+from storage import sources
+from storage.records import Source, now
+from storage.tables import DocumentRow, OutboxRow, PassageRow
+
+
+def collection(domain_id: int) -> str:
+    return f"library-{domain_id}"
+
+
+def find(session: Session, domain_id: int, name: str) -> DocumentRow | None:
+    return session.scalar(select(DocumentRow).where(DocumentRow.domain_id == domain_id, DocumentRow.name == name))
+
+
+def add(
+    session: Session, domain_id: int, name: str, source: Source, spans: Sequence[tuple[int, int]], actor: str
+) -> DocumentRow:
+    sources.keep(session, source, _holder(domain_id, name))
+    document = DocumentRow(
+        domain_id=domain_id,
+        name=name,
+        title=source.title,
+        source_id=source.id,
+        published=source.published,
+        characters=len(source.text),
+        added=now(),
+        added_by=actor,
+    )
+    session.add(document)
+    session.flush()
+    passages = [
+        {"document_id": document.id, "start": start, "end": end, "text": f"{source.title}\n{source.text[start:end]}"}
+        for start, end in spans
+    ]
+    _reindex(session, domain_id, session.scalars(insert(PassageRow).returning(PassageRow.id), passages).all())
+    return document
+
+
+def remove(session: Session, document: DocumentRow) -> None:
+    removed = session.scalars(delete(PassageRow).where(PassageRow.document_id == document.id).returning(PassageRow.id))
+    _reindex(session, document.domain_id, removed.all())
+    session.delete(document)
+    session.flush()
+    sources.release(session, _holder(document.domain_id, document.name))
+
+
+def matching(session: Session, domain_id: int, words: Sequence[str], limit: int) -> list[int]:
+    """Passages with any of the words, best first by BM25."""
+    if not words:
+        return []
+    query = text(
+        "SELECT p.id FROM passage_words w CROSS JOIN passages p ON p.id = w.rowid"
+        " CROSS JOIN documents d ON d.id = p.document_id"
+        " WHERE passage_words MATCH :match AND d.domain_id = :domain ORDER BY bm25(passage_words) LIMIT :limit"
+    )
+    match = " OR ".join('"' + word.replace('"', '""') + '"' for word in words)
+    return list(session.scalars(query, {"match": match, "domain": domain_id, "limit": limit}))
+
+
+def _holder(domain_id: int, name: str) -> str:
+    return f"document:{domain_id}:{name}"
+
+
+def _reindex(session: Session, domain_id: int, passage_ids: Sequence[int]) -> None:
+    session.add_all(OutboxRow(collection=collection(domain_id), item=str(item)) for item in passage_ids)

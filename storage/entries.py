@@ -1,0 +1,54 @@
+"""Memory entries, as they are stored."""
+
+from datetime import date, datetime
+from typing import Literal, get_args
+
+from pydantic import BaseModel, Field
+
+from storage.records import Evidence, MemoryRef, now
+
+Kind = Literal["fact", "craft", "decomposition", "web_action", "insight", "case"]
+Status = Literal["pending", "approved", "rejected", "retired"]
+Change = Literal["add", "edit", "evidence", "replace", "merge", "retire"]
+Origin = Literal["run", "hand", "import", "steering", "lab"]
+
+KINDS: tuple[Kind, ...] = get_args(Kind)
+STATUSES: tuple[Status, ...] = get_args(Status)
+
+
+class Entry(BaseModel):
+    id: str = ""
+    domain_id: int
+    kind: Kind = "fact"
+    text: str
+    status: Status = "pending"
+    version: int = 1
+    created: datetime = Field(default_factory=now)
+    author: str = ""
+
+    evidence: list[Evidence] = []
+    doubt: str = ""  # how a fact's text goes beyond its quotes
+    dated: date | None = None
+    expires: date | None = None
+    pinned: bool = False
+
+    change: Change = "add"  # what approving does to `targets`
+    targets: list[str] = []
+    origin: Origin = "hand"
+    run_id: str | None = None
+    nodes: list[str] = []  # the nodes that taught it
+    question: str = ""  # what a fact answers
+    reason: str = ""  # why it was rejected or retired
+
+    @property
+    def ref(self) -> MemoryRef:
+        return MemoryRef(id=self.id, version=self.version)
+
+
+class Version(BaseModel):
+    """An entry as one action left it."""
+
+    entry: Entry
+    action: str
+    actor: str
+    at: datetime

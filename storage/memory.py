@@ -1,0 +1,131 @@
+"""Reading and writing entries. Every write adds a version and tells the index."""
+
+import hashlib
+import secrets
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from datetime import UTC
+from typing import Any
+
+from sqlalchemy import ColumnElement, delete, insert, select, update
+from sqlalchemy.orm import Session
+
+from storage import sources
+from storage.entries import Entry, Version
+from storage.records import now
+from storage.tables import EntryRow, GrowthRow, OutboxRow, VersionRow
+
+SLICE = 5000  # ids in one IN (...), well under SQLite's limit
+
+
+def collection(domain_id: int, kind: str) -> str:
+    return f"memory-{domain_id}-{kind}"
+
+
+def new_id() -> str:
+    return "m" + secrets.token_hex(6)
+
+
+def fingerprint(text: str) -> str:
+    """Equal for texts that differ only in letter case, spacing or a closing full stop."""
+    return hashlib.sha256(" ".join(text.casefold().split()).rstrip(".").encode()).hexdigest()[:20]
+
+
+def load(session: Session, entry_ids: Iterable[str]) -> dict[str, Entry]:
+    ids = list(entry_ids)
+    slices = (ids[start : start + SLICE] for start in range(0, len(ids), SLICE))
+    return {entry.id: entry for part in slices for entry in where(session, EntryRow.id.in_(part))}
+
+
+def where(session: Session, *conditions: ColumnElement[bool]) -> list[Entry]:
+    """Matching entries, oldest first."""
+    bodies = session.scalars(select(EntryRow.body).where(*conditions).order_by(EntryRow.number))
+    return [Entry.model_validate_json(body) for body in bodies]
+
+
+def add(session: Session, entries: Sequence[Entry], actor: str, action: str = "proposed") -> list[Entry]:
+    """Store new entries. They are pending, whatever they say: only `revise` can approve."""
+    fresh = [
+        entry.model_copy(
+            update={"id": entry.id or new_id(), "status": "pending", "version": 1, "author": entry.author or actor}
+        )
+        for entry in entries
+    ]
+    if fresh:
+        session.execute(insert(EntryRow), [_columns(entry) for entry in fresh])
+        session.execute(insert(VersionRow), [_version(entry, actor, action, entry.id) for entry in fresh])
+    for entry in fresh:
+        sources.hold(session, (item.source for item in entry.evidence), entry.id)
+    return fresh
+
+
+def revise(session: Session, old: Entry, changes: dict[str, Any], actor: str, action: str, batch: str) -> Entry:
+    new = old.model_copy(update={**changes, "version": old.version + 1})
+    session.execute(
+        update(EntryRow).where(EntryRow.id == old.id).values(_columns(new)).execution_options(synchronize_session=False)
+    )
+    session.execute(insert(VersionRow), [_version(new, actor, action, batch)])
+    if new.evidence != old.evidence:
+        sources.hold(session, (item.source for item in new.evidence), new.id)
+    _reindex(session, old, new)
+    return new
+
+
+def erase(session: Session, entry: Entry) -> None:
+    session.execute(delete(EntryRow).where(EntryRow.id == entry.id))
+    sources.release(session, entry.id)
+    _reindex(session, entry, None)
+
+
+def history(session: Session, entry_id: str) -> list[Version]:
+    rows = session.scalars(select(VersionRow).where(VersionRow.entry_id == entry_id).order_by(VersionRow.version))
+    return [
+        Version(
+            entry=Entry.model_validate_json(row.body),
+            action=row.action,
+            actor=row.actor,
+            at=row.at.replace(tzinfo=row.at.tzinfo or UTC),
+        )
+        for row in rows
+    ]
+
+
+def at_version(session: Session, entry_id: str, version: int) -> Entry | None:
+    row = session.get(VersionRow, (entry_id, version))
+    return Entry.model_validate_json(row.body) if row else None
+
+
+def _reindex(session: Session, old: Entry, new: Entry | None) -> None:
+    growth: Counter[tuple[int, str]] = Counter()
+    for entry, change in ((old, -1), (new, 1)):
+        if entry and entry.status == "approved":
+            growth[entry.domain_id, entry.kind] += change
+    for (domain_id, kind), change in growth.items():
+        session.execute(insert(OutboxRow), [{"collection": collection(domain_id, kind), "item": old.id}])
+        if change:
+            today = now().date()
+            row = session.get(GrowthRow, (domain_id, today, kind))
+            row = row or GrowthRow(domain_id=domain_id, day=today, kind=kind, change=0)
+            row.change += change
+            session.add(row)
+
+
+def _columns(entry: Entry) -> dict[str, Any]:
+    copied = ("id", "domain_id", "kind", "status", "origin", "pinned", "expires", "run_id")
+    return {name: getattr(entry, name) for name in copied} | {
+        "fingerprint": fingerprint(entry.text),
+        "folded": entry.text.casefold(),
+        "body": entry.model_dump_json(),
+    }
+
+
+def _version(entry: Entry, actor: str, action: str, batch: str) -> dict[str, Any]:
+    return {
+        "entry_id": entry.id,
+        "version": entry.version,
+        "batch": batch,
+        "action": action,
+        "actor": actor,
+        "at": now(),
+        "body": entry.model_dump_json(),
+    }

@@ -1,0 +1,266 @@
+"""A run and its parts, as they are stored."""
+
+from datetime import UTC, date, datetime
+from typing import Literal, Self
+
+from pydantic import BaseModel, Field
+
+ROOT = "n0"
+
+Depth = Literal["quick", "standard", "deep"]
+Supervision = Literal["auto", "plan", "waves"]
+RunStatus = Literal["running", "waiting", "paused", "failed", "cancelled", "done"]
+NodeStatus = Literal["proposed", "open", "working", "answered", "not_found", "failed", "pruned", "skipped"]
+StepKind = Literal["scout", "plan", "solve", "reflect", "synthesise", "report", "propose"]
+Action = Literal["SEARCH_MEMORY", "SEARCH_WEB", "SCRAPE_RESULTS", "GENERATE_ANSWER"]
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class Usage(BaseModel):
+    model_calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    searches: int = 0
+    seconds: float = 0.0
+    dollars: float = 0.0
+    unpriced_calls: int = 0
+
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(**{name: value + getattr(other, name) for name, value in self})
+
+
+class Budget(BaseModel):
+    """Caps for one run. `nodes` counts sub-questions, not the root; `steps` is per node."""
+
+    nodes: int
+    waves: int
+    steps: int
+    tokens: int
+    searches: int
+    seconds: float
+    dollars: float | None = None
+
+
+class MemoryRef(BaseModel):
+    """The version of an entry that a step saw."""
+
+    id: str
+    version: int
+
+
+class Evidence(BaseModel):
+    """A span of a stored source, or a statement labelled as the analyst's word."""
+
+    kind: Literal["quote", "analyst"] = "quote"
+    source: str = ""
+    start: int = 0
+    end: int = 0
+    quote: str
+    url: str = ""
+    title: str = ""
+    published: date | None = None
+    place: str = ""  # the page or sheet
+    header: str = ""  # the header row, when the quote is a table row
+    node: str = ""  # the node that found it
+    entry: MemoryRef | None = None  # the remembered fact that it came through
+
+    @property
+    def key(self) -> tuple[str, int, int] | str:
+        return (self.source, self.start, self.end) if self.source else self.quote
+
+
+class Claim(BaseModel):
+    text: str
+    verified: bool
+    evidence: list[Evidence] = []
+    doubt: str = ""  # why it is not verified
+
+
+class Move(BaseModel):
+    """One link of a solver's summary chain."""
+
+    action: Action
+    argument: str = ""
+    summary: str = ""
+    source: str = ""  # the source to read
+    problem: str = ""  # why the action failed
+
+
+class Node(BaseModel):
+    id: str
+    parent: str | None = None
+    wave: int = 0
+    question: str
+    reason: str = ""
+    query: str = ""
+    status: NodeStatus = "open"
+    revision: int = 1
+    depends_on: list[str] = []
+    asked: bool = False  # the root or a follow-up: scouted, planned and reported on, not solved
+    wants_plan: bool = False
+    by_analyst: bool = False
+    from_memory: bool = False
+    trail: list[Move] = []
+    next_move: Move | None = None
+    seen: list[Evidence] = []  # the latest observation
+    kept: list[Evidence] = []  # what earlier steps cited
+    finding: Claim | None = None
+    synthesis: Claim | None = None  # the finding, merged with the children's
+    memory_used: list[MemoryRef] = []
+    failures: int = 0
+    error: str = ""
+    usage: Usage = Field(default_factory=Usage)
+
+    @property
+    def best(self) -> Claim | None:
+        return self.synthesis or self.finding
+
+    @property
+    def answer(self) -> str:
+        return self.finding.text if self.finding else ""
+
+    def card(self) -> "NodeCard":
+        return NodeCard(**{name: getattr(self, name) for name in NodeCard.model_fields})
+
+
+class NodeCard(BaseModel):
+    """What the tree draws of a node."""
+
+    id: str
+    parent: str | None
+    wave: int
+    question: str
+    status: NodeStatus
+    answer: str = ""
+    from_memory: bool = False
+    by_analyst: bool = False
+
+
+class Wave(BaseModel):
+    number: int
+    reason: str
+
+
+class Report(BaseModel):
+    revision: int = 1
+    created: datetime = Field(default_factory=now)
+    question: str
+    language: str = "en"
+    answer: Claim | None = None  # None: not found
+    claims: list[Claim] = []
+    gaps: list[str] = []
+    contradictions: list[str] = []
+    caveats: list[str] = []  # how the report was cut short
+
+
+class Ticket(BaseModel):
+    """A step in flight, with the budget that it holds."""
+
+    id: str
+    kind: StepKind
+    node: str
+    revision: int
+    tokens: int = 0
+    searches: int = 0
+    dollars: float = 0.0
+
+
+class Scope(BaseModel):
+    """What a run may read."""
+
+    web: bool = False
+    library: bool = True
+
+
+class Profile(BaseModel):
+    """The settings that a run worked with. Never a key."""
+
+    model: str = ""
+    planner_model: str = ""
+    server: str = ""
+    search: str = ""
+    embeddings: str = ""
+    small: bool = False  # the built-in model: shorter prompts and replies
+    prompt_tokens: int = 4000  # the aim; a long question can stretch a prompt to twice this
+    reply_tokens: int = 4000
+    call_dollars: float | None = None  # the most that one call can cost
+
+    @property
+    def call_tokens(self) -> int:
+        return 2 * self.prompt_tokens + self.reply_tokens
+
+
+class Run(BaseModel):
+    id: str
+    question: str
+    title: str = ""
+    domain_id: int
+    depth: Depth
+    budget: Budget
+    scope: Scope = Field(default_factory=Scope)
+    profile: Profile = Field(default_factory=Profile)
+    supervision: Supervision = "auto"
+    author: str = ""
+    created: datetime = Field(default_factory=now)
+    recording: bool = False
+
+    status: RunStatus = "running"
+    error: str = ""
+    nodes: list[Node]
+    waves: list[Wave] = []
+    focus: str = ROOT  # the latest question asked
+    rounds: int = 0  # waves opened by the agent
+    exploring: bool = True  # another reflection may open a wave
+    closing: str = ""  # why the research was cut short
+    report_due: bool = True
+    proposals_due: bool = True
+    gaps: list[str] = []
+    contradictions: list[str] = []
+    reports: list[Report] = []
+    warnings: list[str] = []
+
+    tickets: list[Ticket] = []
+    issued: int = 0
+    clock: float = 0.0  # time is counted up to this instant
+    usage: Usage = Field(default_factory=Usage)
+
+    @property
+    def report(self) -> Report | None:
+        return self.reports[-1] if self.reports else None
+
+    def node(self, node_id: str) -> Node:
+        return self.nodes[int(node_id[1:])]
+
+    def cards(self) -> list[NodeCard]:
+        return [node.card() for node in self.nodes]
+
+
+class Event(BaseModel):
+    """One change to a run. Folding the cards in order gives the tree at any moment."""
+
+    at: datetime = Field(default_factory=now)
+    actor: str
+    text: str
+    status: RunStatus
+    cards: list[NodeCard] = []
+    waves: list[Wave] = []
+
+
+class Source(BaseModel):
+    """A text as it was read. It never changes."""
+
+    id: str
+    url: str
+    title: str
+    text: str
+    published: date | None = None
+    retrieved: datetime = Field(default_factory=now)
+    whole: bool = True  # False: a search result's snippet
+    places: list[tuple[int, str]] = []  # the offset at which each page or sheet starts, and its name

@@ -1,0 +1,40 @@
+"""Stored sources, and who holds on to them."""
+
+import hashlib
+from collections.abc import Iterable
+
+from sqlalchemy import delete, exists, select
+from sqlalchemy.orm import Session
+
+from storage.records import Source
+from storage.tables import SourceRow, SourceUseRow
+
+
+def identify(*content: object) -> str:
+    """The same content always gets the same id, so it is stored once."""
+    return hashlib.sha256("\0".join(map(str, content)).encode()).hexdigest()[:24]
+
+
+def keep(session: Session, source: Source, holder: str) -> None:
+    if not session.scalar(select(exists().where(SourceRow.id == source.id))):
+        session.add(SourceRow(id=source.id, body=source.model_dump_json()))
+        session.flush()
+    session.merge(SourceUseRow(holder=holder, source_id=source.id))
+
+
+def hold(session: Session, source_ids: Iterable[str], holder: str) -> None:
+    if wanted := set(source_ids) - {""}:
+        for source_id in session.scalars(select(SourceRow.id).where(SourceRow.id.in_(wanted))).all():
+            session.merge(SourceUseRow(holder=holder, source_id=source_id))
+
+
+def release(session: Session, holder: str) -> None:
+    """Drop a holder's claims, and the sources that nobody else holds."""
+    held = session.scalars(delete(SourceUseRow).where(SourceUseRow.holder == holder).returning(SourceUseRow.source_id))
+    unheld = ~exists().where(SourceUseRow.source_id == SourceRow.id)
+    session.execute(delete(SourceRow).where(SourceRow.id.in_(held.all()), unheld))
+
+
+def load(session: Session, source_ids: Iterable[str]) -> dict[str, Source]:
+    rows = session.scalars(select(SourceRow).where(SourceRow.id.in_(set(source_ids))))
+    return {row.id: Source.model_validate_json(row.body) for row in rows}

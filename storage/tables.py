@@ -1,0 +1,179 @@
+"""The SQL tables. A record is stored whole as JSON; the other columns are copies for filtering."""
+
+from datetime import date, datetime
+
+from sqlalchemy import DateTime, ForeignKey, Index, LargeBinary, MetaData, Text
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+
+class Base(DeclarativeBase):
+    metadata = MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_name)s",
+        }
+    )
+    type_annotation_map = {str: Text, bytes: LargeBinary, datetime: DateTime(timezone=True)}  # noqa: RUF012
+
+
+class MetaRow(Base):
+    __tablename__ = "meta"
+    key: Mapped[str] = mapped_column(primary_key=True)
+    value: Mapped[str]
+
+
+class DomainRow(Base):
+    __tablename__ = "domains"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    name: Mapped[str] = mapped_column(unique=True)
+    description: Mapped[str] = mapped_column(default="")
+
+
+class RunRow(Base):
+    __tablename__ = "runs"
+    id: Mapped[str] = mapped_column(primary_key=True)
+    domain_id: Mapped[int] = mapped_column(ForeignKey("domains.id"))
+    status: Mapped[str] = mapped_column(index=True)
+    busy: Mapped[bool] = mapped_column(index=True)  # it has steps in flight
+    created: Mapped[datetime] = mapped_column(index=True)
+    version: Mapped[int]
+    folded: Mapped[str]  # title, question and answer in one letter case
+    summary: Mapped[str]
+    body: Mapped[str]
+
+
+class EventRow(Base):
+    __tablename__ = "events"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    run_id: Mapped[str] = mapped_column(ForeignKey("runs.id", ondelete="CASCADE"), index=True)
+    body: Mapped[str]
+
+
+class SourceRow(Base):
+    __tablename__ = "sources"
+    id: Mapped[str] = mapped_column(primary_key=True)
+    body: Mapped[str]
+
+
+class SourceUseRow(Base):
+    """A source is kept for as long as a run, an entry or a library document holds it."""
+
+    __tablename__ = "source_uses"
+    holder: Mapped[str] = mapped_column(primary_key=True)
+    source_id: Mapped[str] = mapped_column(ForeignKey("sources.id"), primary_key=True, index=True)
+
+
+class LookupRow(Base):
+    """The result of a web search or a page read, shared by a run's nodes."""
+
+    __tablename__ = "lookups"
+    run_id: Mapped[str] = mapped_column(ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True)
+    key: Mapped[str] = mapped_column(primary_key=True)
+    paid_by: Mapped[str]  # the step whose usage counts it
+    body: Mapped[str]
+
+
+class DocumentRow(Base):
+    __tablename__ = "documents"
+    __table_args__ = (Index("ix_documents_name", "domain_id", "name", unique=True),)
+    id: Mapped[int] = mapped_column(primary_key=True)
+    domain_id: Mapped[int] = mapped_column(ForeignKey("domains.id"))
+    name: Mapped[str]
+    title: Mapped[str]
+    source_id: Mapped[str] = mapped_column(ForeignKey("sources.id"), index=True)
+    published: Mapped[date | None]
+    characters: Mapped[int]
+    added: Mapped[datetime]
+    added_by: Mapped[str]
+
+
+class PassageRow(Base):
+    __tablename__ = "passages"
+    __table_args__ = ({"sqlite_autoincrement": True},)  # an id that the index may still hold is never reused
+    id: Mapped[int] = mapped_column(primary_key=True)
+    document_id: Mapped[int] = mapped_column(ForeignKey("documents.id", ondelete="CASCADE"), index=True)
+    start: Mapped[int]
+    end: Mapped[int]
+    text: Mapped[str]  # with the document's title
+
+
+class EntryRow(Base):
+    __tablename__ = "entries"
+    __table_args__ = (
+        Index("ix_entries_view", "domain_id", "status", "kind", "origin"),
+        Index("ix_entries_order", "domain_id", "status", "number"),
+        Index("ix_entries_pinned", "domain_id", "pinned"),
+        Index("ix_entries_fingerprint", "domain_id", "fingerprint"),
+    )
+    number: Mapped[int] = mapped_column(primary_key=True)
+    id: Mapped[str] = mapped_column(unique=True)
+    domain_id: Mapped[int] = mapped_column(ForeignKey("domains.id"))
+    kind: Mapped[str]
+    status: Mapped[str] = mapped_column(index=True)
+    origin: Mapped[str]
+    pinned: Mapped[bool]
+    expires: Mapped[date | None] = mapped_column(index=True)
+    run_id: Mapped[str | None] = mapped_column(index=True)
+    fingerprint: Mapped[str]
+    folded: Mapped[str]
+    body: Mapped[str]
+
+
+class VersionRow(Base):
+    __tablename__ = "entry_versions"
+    entry_id: Mapped[str] = mapped_column(ForeignKey("entries.id", ondelete="CASCADE"), primary_key=True)
+    version: Mapped[int] = mapped_column(primary_key=True)
+    batch: Mapped[str] = mapped_column(index=True)  # versions written by one decision are undone together
+    undone: Mapped[bool] = mapped_column(default=False)
+    action: Mapped[str]
+    actor: Mapped[str]
+    at: Mapped[datetime]
+    body: Mapped[str]
+
+
+class GrowthRow(Base):
+    """How the number of approved entries changed on one day."""
+
+    __tablename__ = "entry_growth"
+    domain_id: Mapped[int] = mapped_column(ForeignKey("domains.id"), primary_key=True)
+    day: Mapped[date] = mapped_column(primary_key=True)
+    kind: Mapped[str] = mapped_column(primary_key=True)
+    change: Mapped[int]
+
+
+class VectorRow(Base):
+    """An entry's embedding. Those of pending and rejected entries are nowhere else."""
+
+    __tablename__ = "entry_vectors"
+    entry_id: Mapped[str] = mapped_column(ForeignKey("entries.id", ondelete="CASCADE"), primary_key=True)
+    key: Mapped[str]  # a digest of the embedder's name and the text
+    vector: Mapped[bytes]
+
+
+class EntryUseRow(Base):
+    __tablename__ = "entry_uses"
+    entry_id: Mapped[str] = mapped_column(primary_key=True)
+    run_id: Mapped[str] = mapped_column(ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True, index=True)
+    version: Mapped[int]
+    day: Mapped[date]
+
+
+class OutboxRow(Base):
+    """An item that the index must look at again. Written in the transaction that changes the item."""
+
+    __tablename__ = "index_outbox"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+    id: Mapped[int] = mapped_column(primary_key=True)
+    collection: Mapped[str]
+    item: Mapped[str]
+
+
+class ErrandRow(Base):
+    """An index query that another process hands to the owner of the Chroma folder."""
+
+    __tablename__ = "errands"
+    id: Mapped[str] = mapped_column(primary_key=True)
+    request: Mapped[str]
+    reply: Mapped[str | None]
