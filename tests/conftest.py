@@ -1,0 +1,75 @@
+"""Every test gets its own data folder and no real key. `desk` and `cli` reach loopback servers only."""
+
+import os
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from agent.desk import Desk
+from tests.servers import ModelServer, SearchServer
+from tests.support import MODEL_KEY, SEARCH_KEY, Cli, in_chroma
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Path:
+    for name in list(os.environ):
+        if name.startswith(("MEMENTO_", "OPENAI_", "TAVILY_", "LANGSMITH_", "LANGCHAIN_")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("MEMENTO_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def model() -> Iterator[ModelServer]:
+    with ModelServer() as server:
+        yield server
+
+
+@pytest.fixture
+def search() -> Iterator[SearchServer]:
+    with SearchServer() as server:
+        yield server
+
+
+@pytest.fixture
+def environment(home: Path, model: ModelServer, search: SearchServer, monkeypatch: pytest.MonkeyPatch) -> None:
+    """Points this process, and those that it starts, at the servers."""
+    variables = {
+        "OPENAI_BASE_URL": model.url,
+        "OPENAI_API_KEY": MODEL_KEY,
+        "MEMENTO_MODEL": "scripted",
+        "MEMENTO_TAVILY_URL": search.url,
+        "TAVILY_API_KEY": SEARCH_KEY,
+        "MEMENTO_RETRY_SECONDS": "0.2",
+        "no_proxy": "127.0.0.1,localhost",
+    }
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+
+
+@pytest.fixture
+def desk(environment: None, model: ModelServer, search: SearchServer) -> Iterator[Desk]:
+    """Settings are read on first use, so a test may still change the environment."""
+    with Desk(actor="tester") as opened:
+        yield opened
+        model.release()
+        search.release()
+
+
+@pytest.fixture
+def cli(environment: None, tmp_path: Path) -> Iterator[Cli]:
+    command = Cli(tmp_path)
+    yield command
+    command.close()
+
+
+@pytest.fixture
+def chroma(home: Path) -> Callable[[], dict[str, str]]:
+    """Call it for the memory entries that Chroma itself holds now: text by id."""
+    return partial(in_chroma, home)

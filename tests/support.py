@@ -1,0 +1,72 @@
+"""Driving the product from outside: its command, its runs and its Chroma folder."""
+
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from agent.desk import Desk
+from storage.records import Node, Run
+from tests.world import QUESTION
+
+MEMENTO = str(Path(sys.executable).with_name("memento"))
+MODEL_KEY = "sk-test-model-0123456789"
+SEARCH_KEY = "tvly-test-search-0123456789"
+
+
+class Cli:
+    """The real `memento` command, in the environment of the test."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._started: list[subprocess.Popen[str]] = []
+
+    def __call__(self, *arguments: str) -> subprocess.CompletedProcess[str]:
+        process = self.start(*arguments)
+        out, err = process.communicate(timeout=120)
+        return subprocess.CompletedProcess(arguments, process.returncode, out, err)
+
+    def json(self, *arguments: str) -> Any:
+        done = self(*arguments, "--json")
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout)
+
+    def start(self, *arguments: str) -> subprocess.Popen[str]:
+        process = subprocess.Popen(
+            [MEMENTO, *arguments], cwd=self._folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8"
+        )
+        self._started.append(process)
+        return process
+
+    def close(self) -> None:
+        for process in self._started:
+            with process:
+                process.kill()
+
+
+def ask(desk: Desk, question: str = QUESTION, **options: Any) -> Run:
+    return desk.runs.wait(desk.runs.start(question, **options).id)
+
+
+def node_of(run: Run, question: str) -> Node:
+    return next(node for node in run.nodes if node.question == question)
+
+
+def in_chroma(home: Path, prefix: str = "memory") -> dict[str, str]:
+    """The texts that Chroma holds, by id. Read from a copy, as two processes must not open one folder."""
+    import chromadb
+    from chromadb.config import Settings
+
+    if not (home / "chroma" / "chroma.sqlite3").exists():
+        return {}
+    with tempfile.TemporaryDirectory() as folder:
+        copy = shutil.copytree(home / "chroma", Path(folder) / "chroma")
+        client = chromadb.PersistentClient(copy, Settings(anonymized_telemetry=False))
+        try:
+            held = [found.get() for found in client.list_collections() if found.name.startswith(prefix)]
+        finally:
+            client.close()  # type: ignore[attr-defined]
+    return {item: text for found in held for item, text in zip(found["ids"], found["documents"] or [], strict=True)}
