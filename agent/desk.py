@@ -12,6 +12,7 @@ from agent.facades.domains import SAMPLE, Domains
 from agent.facades.library import Library
 from agent.facades.memory import Memory
 from agent.facades.reports import Reports
+from agent.facades.review import Review
 from agent.facades.runs import Runs
 from agent.facades.setup import Setup
 from agent.home import Home
@@ -35,6 +36,7 @@ class Desk:
         self.domains = Domains(self._home)
         self.library = Library(self._home, self.actor)
         self.memory = Memory(self._home, self.actor)
+        self.review = Review(self._home, self.actor)
         self.runs = Runs(self._home, self.actor, self.start_workers)
         self.reports = Reports(self._home, self.actor)
         self.setup = Setup(self._home)

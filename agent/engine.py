@@ -12,6 +12,7 @@ from agent.errors import DeskError
 from agent.home import Home
 from agent.research import ledger, step
 from storage import runs
+from storage.database import sqlite_url
 from storage.tables import RunRow
 
 log = logging.getLogger(__name__)
@@ -79,7 +80,7 @@ class Engine:
         DBOS(
             config={
                 "name": "memento-desk",
-                "system_database_url": f"sqlite:///{self.home.path / 'queue.db'}",
+                "system_database_url": sqlite_url(self.home.path / "queue.db"),
                 "application_version": VERSION,
                 "log_level": "ERROR",
                 "max_executor_threads": workers + 8,

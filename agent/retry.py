@@ -10,7 +10,7 @@ from agent.errors import TransientError
 T = TypeVar("T")
 
 LONGEST_ASKED_WAIT = 180
-_backoff = wait_exponential_jitter(initial=0.5, max=8, jitter=0.5)
+_backoff = wait_exponential_jitter(multiplier=0.5, max=8, jitter=0.5)
 
 
 def patiently(call: Callable[[], T], seconds: float) -> T:

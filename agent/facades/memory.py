@@ -78,24 +78,26 @@ class Memory:
         changes: dict[str, Any] = {name: value for name, value in (("text", text), ("kind", kind)) if value is not None}
         if text is not None and len(entry_ids) != 1:
             raise DeskError("An edited text belongs to one entry. Give one id with it.")
-        with self._deciding() as gate:
+        with deciding(self._home, self._actor) as gate:
             return [gate.approve(gate.get(entry_id), changes) for entry_id in dict.fromkeys(entry_ids)]
 
     def reject(self, entry_ids: Sequence[str], reason: str = "") -> list[Entry]:
-        with self._deciding() as gate:
+        with deciding(self._home, self._actor) as gate:
             return [gate.reject(gate.get(entry_id), reason) for entry_id in dict.fromkeys(entry_ids)]
 
     def retire(self, entry_id: str, reason: str = "") -> Entry:
-        with self._deciding() as gate:
+        with deciding(self._home, self._actor) as gate:
             return gate.retire(gate.get(entry_id), reason)
 
     def undo(self, entry_ids: Sequence[str]) -> list[Entry]:
-        with self._deciding() as gate:
+        with deciding(self._home, self._actor) as gate:
             return [gate.undo(gate.get(entry_id)) for entry_id in reversed(dict.fromkeys(entry_ids))]
 
-    @contextmanager
-    def _deciding(self) -> Iterator[Gate]:
-        with self._home.db.write() as session:
-            yield Gate(session, self._actor)
-        if self._home.index.backlog():
-            self._home.index.sync("memory")
+
+@contextmanager
+def deciding(home: Home, actor: str) -> Iterator[Gate]:
+    """Commits to SQL first, then waits for the index. After a crash between the two, the index catches up."""
+    with home.db.write() as session:
+        yield Gate(session, actor)
+    if home.index.backlog():
+        home.index.sync("memory")

@@ -86,6 +86,17 @@ class Runs:
             rows = session.scalars(select(RunRow.summary).order_by(RunRow.created.desc()).limit(limit))
             return [RunSummary.model_validate_json(row) for row in rows]
 
+    def summary(self, run_id: str | None) -> RunSummary | None:
+        with self._home.db.read() as session:
+            row = session.scalar(select(RunRow.summary).where(RunRow.id == run_id))
+            return RunSummary.model_validate_json(row) if row else None
+
+    def recording(self) -> str | None:
+        """The id of the run that ships with the app, unless it was deleted."""
+        with self._home.db.read() as session:
+            oldest = session.scalars(select(RunRow.summary).order_by(RunRow.created).limit(5))
+            return next((run.id for run in map(RunSummary.model_validate_json, oldest) if run.recording), None)
+
     def wait(self, run_id: str, watch: Callable[[Run], None] | None = None) -> Run:
         """Return when the run is done or stopped, or waits for a person. `watch` sees it a few times a second."""
         self._start_workers()

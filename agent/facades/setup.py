@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from agent import settings
 from agent.errors import DeskError
@@ -11,6 +11,9 @@ from agent.home import Home
 from agent.models.builtin import Progress, cached
 from agent.settings import Settings
 from agent.text.clean import count
+
+if TYPE_CHECKING:
+    from agent.models.chat import Role
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,8 @@ class Setup:
             if self.settings.uses_builtin_model and not download and not cached(self.settings.builtin_model):
                 return "No key or server is set. The built-in model is downloaded with the first question."
             chat, started = self._home.chat, time.monotonic()
-            models = {chat.name(role): role for role in ("planner", "solver")}
+            roles: tuple[Role, ...] = ("planner", "solver")
+            models = {chat.name(role): role for role in roles}
             for role in models.values():
                 chat.ping(role)
             return f"{' and '.join(models)} answered in {time.monotonic() - started:.1f} s."

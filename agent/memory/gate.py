@@ -39,7 +39,7 @@ class Gate:
 
     def get(self, entry_id: str, version: int | None = None) -> Entry:
         """`version` is the one that the person was looking at."""
-        entry = memory.load(self._session, [entry_id]).get(entry_id)
+        entry = memory.load(self._session, [clean(entry_id)]).get(entry_id)
         if entry is None:
             raise DeskError(f"There is no entry {entry_id[:40]}. `memento memory list` shows the ids.")
         if version is not None and version != entry.version:

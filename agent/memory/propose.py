@@ -9,7 +9,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from agent.memory import compare, novelty
-from agent.research import findings, tree
+from agent.research import findings, small, tree
 from agent.research.work import Effect, Work
 from agent.text.clean import fit, one_line, shorten
 from agent.text.words import MONTHS, figures, name_terms, overlap, terms
@@ -21,13 +21,10 @@ from storage.tables import EntryRow
 REJECTIONS_SHOWN = 8
 
 
-class Tip(BaseModel):
+class Rule(BaseModel):
+    kind: Literal["decomposition", "web_action", "craft"]
     when: str
     advice: str
-
-
-class Rule(Tip):
-    kind: Literal["decomposition", "web_action", "craft"]
     steps: list[int] = []
 
 
@@ -36,19 +33,12 @@ class Lessons(BaseModel):
     skip: list[int] = []
 
 
-class Tips(BaseModel):
-    """A small model fills named slots better than it sorts rules into kinds."""
-
-    how_to_split_the_question: Tip
-    how_to_search: Tip
-
-
 def propose(work: Work) -> Effect:
     run, limit = work.run, work.home.settings.max_proposals
     facts = novelty.unheard(work.home, _facts(run))[:limit]
     rules: list[Entry] = []
     if work.may_call and limit and (run.report and run.report.claims):
-        lessons = _lessons(work, facts)
+        lessons = Lessons.model_validate({"rules": small.rules(run)}) if work.small else _lessons(work, facts)
         facts = [fact for number, fact in enumerate(facts, 1) if number not in lessons.skip]
         rules = novelty.unheard(work.home, [entry for rule in lessons.rules if (entry := _rule(run, rule))])
     rules = rules[: max(limit - len(facts), limit * 2 // 5)]
@@ -79,7 +69,8 @@ def _facts(run: Run) -> list[Entry]:
     """Best first: findings that the report cites, the report's own claims, then the other findings."""
     claims = run.report.claims if run.report else []
     cited = {item.key for claim in claims for item in claim.evidence}
-    found: list[tuple[int, Claim, Node | None]] = [(1, claim, None) for claim in claims]
+    # A small model's report lists its findings, which come next anyway.
+    found: list[tuple[int, Claim, Node | None]] = [(1, claim, None) for claim in claims if "? " not in claim.text]
     for node in findings.answered(run):
         if claim := node.finding:
             found.append((0 if any(item.key in cited for item in claim.evidence) else 2, claim, node))
@@ -88,7 +79,7 @@ def _facts(run: Run) -> list[Entry]:
         quoted = all(item.kind == "quote" for item in claim.evidence)
         if claim.verified and quoted and not all(item.entry for item in claim.evidence):
             fact = fact_from(run, claim, source_node)
-            if not compare.stands_alone(fact.text) and len(fact.evidence) == 1:
+            if not compare.stands_alone(fact.text) and len(fact.evidence) == 1:  # a bare name: keep the sentence
                 fact.text = one_line(fact.evidence[0].quote)
             if compare.stands_alone(fact.text) and not any(_restates(fact, other) for other in facts):
                 facts.append(fact)
@@ -105,26 +96,20 @@ def _lessons(work: Work, facts: Sequence[Entry]) -> Lessons:
     run = work.run
     steps = [
         f"{node.id[1:]}. Wave {node.wave}: {node.question} "
-        + ("" if work.small else " ".join(f"{move.action} {move.argument}: {move.summary}" for move in node.trail))
+        + " ".join(f"{move.action} {move.argument}: {move.summary}" for move in node.trail)
         + f" Result: {node.status.replace('_', ' ')}."
         for node in tree.sub_questions(run)
     ]
-    rejections = work.lines(_rejections(work), 0.25)
-    variables = {
-        "question": fit(work.node.question, work.share(0.3)),
-        "findings": work.lines(steps, 0.5),
-        "facts": [] if work.small else [fit(fact.text, work.share(0.4) // len(facts)) for fact in facts],
-        "rejections": rejections,
-    }
-    if not work.small:
-        return work.consult("planner", "propose", Lessons, **variables)[0]
-    tips, _ = work.consult("planner", "propose", Tips, **variables)
-    return Lessons(
-        rules=[
-            Rule(kind="decomposition", **tips.how_to_split_the_question.model_dump()),
-            Rule(kind="web_action", **tips.how_to_search.model_dump()),
-        ]
+    reply, _ = work.consult(
+        "planner",
+        "propose",
+        Lessons,
+        question=fit(work.node.question, work.share(0.3)),
+        findings=work.lines(steps, 0.5),
+        facts=[fit(fact.text, work.share(0.4) // len(facts)) for fact in facts],
+        rejections=work.lines(_rejections(work), 0.25),
     )
+    return reply
 
 
 def _rejections(work: Work) -> list[str]:

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from sqlalchemy import select
 
 from agent.home import Home
+from agent.memory import compare
 from agent.memory.recall import Recalled
 from agent.memory.vectors import meaning, vectors_of
 from storage import memory
@@ -12,11 +14,12 @@ from storage.entries import Entry
 from storage.tables import EntryRow
 
 SIMILAR = 0.5
+NEIGHBOURS = 12
 RECENT_UNAPPROVED = 2000  # older ones are still matched by their exact text
 
 
 def approved(home: Home, entry: Entry) -> list[Recalled]:
-    near = home.index.nearest([memory.collection(entry.domain_id, entry.kind)], meaning(entry), 12)
+    near = home.index.nearest([memory.collection(entry.domain_id, entry.kind)], meaning(entry), NEIGHBOURS)
     scores = {item: score for item, score in near if score >= SIMILAR and item != entry.id}
     with home.db.read() as session:
         found = memory.load(session, scores)
@@ -46,3 +49,18 @@ def unapproved(home: Home, entries: Sequence[Entry]) -> list[list[Recalled]]:
         [Recalled(other, float(score)) for other, score in zip(others, row, strict=True) if score >= SIMILAR]
         for row in scores
     ]
+
+
+def in_conflict(home: Home, entries: Sequence[Entry]) -> set[str]:
+    """The ids of the new facts that contradict an approved one, or one another."""
+    facts = [entry for entry in entries if entry.kind == "fact" and entry.change == "add"]
+    if not facts:
+        return set()
+    vectors = np.vstack([vectors_of(home.db, home.embedder, facts[at : at + 500]) for at in range(0, len(facts), 500)])
+    found = {fact.id for fact in facts if any(compare.contradicts(fact, near.entry) for near in approved(home, fact))}
+    for fact, vector in zip(facts, vectors, strict=True):
+        scores = vectors @ vector
+        for other in (facts[at] for at in np.argsort(-scores)[:NEIGHBOURS] if scores[at] >= SIMILAR):
+            if other.domain_id == fact.domain_id and compare.contradicts(fact, other):
+                found |= {fact.id, other.id}
+    return found

@@ -64,10 +64,10 @@ class Embedder:
             raise ProviderError(f"MEMENTO_EMBEDDINGS is {self.name}, which needs OPENAI_API_KEY or OPENAI_BASE_URL.")
         client = OpenAIEmbeddings(
             model=model,
-            api_key=settings.openai_api_key or NO_KEY,
-            base_url=settings.openai_base_url or None,
+            openai_api_key=settings.openai_api_key or NO_KEY,
+            openai_api_base=settings.openai_base_url or None,
             check_embedding_ctx_length=False,
-            timeout=settings.model_timeout,
+            request_timeout=settings.model_timeout,
             max_retries=0,
             chunk_size=256,
         )

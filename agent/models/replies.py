@@ -1,6 +1,8 @@
 """Reply schemas, and turning what a model wrote into one."""
 
+import json
 import re
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import json_repair
@@ -18,11 +20,7 @@ _CAPS = {"string": {"maxLength": 240}, "array": {"maxItems": 3}}
 
 
 def parse(text: str, shape: type[R]) -> R:
-    text = _THINKING_OPEN.sub("", _THINKING_TAIL.sub("", _THINKING.sub("", text)))
-    try:
-        found = json_repair.loads(text)
-    except (ValueError, RecursionError):
-        found = None
+    found = _loaded(_THINKING.sub("", text))
     # Braces in a preamble are read as further objects; the reply is the last that fits.
     for candidate in reversed(found) if isinstance(found, list) else [found]:
         try:
@@ -30,6 +28,14 @@ def parse(text: str, shape: type[R]) -> R:
         except ValidationError:
             continue
     raise StepError("The model's reply was not the JSON that was asked for.")
+
+
+def _loaded(text: str) -> Any:
+    with suppress(ValueError, RecursionError):
+        return json.loads(text)  # a lone tag inside sound JSON is what the reply is about, not thinking
+    with suppress(ValueError, RecursionError):
+        return json_repair.loads(_THINKING_OPEN.sub("", _THINKING_TAIL.sub("", text)))
+    return None
 
 
 def _cleaned(value: Any) -> Any:
@@ -50,7 +56,7 @@ def schema(shape: type[BaseModel], limits: dict[str, dict[str, Any]], *, capped:
     def strict(part: dict[str, Any]) -> dict[str, Any]:
         if "$ref" in part:
             part = whole["$defs"][part["$ref"].rsplit("/", 1)[1]]
-        result = {key: part[key] for key in ("type", "enum") if key in part}
+        result: dict[str, Any] = {key: part[key] for key in ("type", "enum") if key in part}
         if capped and "enum" not in part:
             result |= _CAPS.get(part["type"], {})
         if "items" in part:

@@ -7,6 +7,7 @@ from agent.research.sheet import Sheet, unique
 from agent.text import language
 from agent.text.clean import one_line
 from agent.text.words import (
+    SCALES,
     content_words,
     denied_terms,
     figures,
@@ -26,9 +27,11 @@ _REMOVED = "[address removed]"
 _MARKERS = re.compile(r"\s*\[\d{1,3}(?:\s*[,–-]\s*\d+)*\]")
 _URL = re.compile(r"https?://[^\s<>\"')\]]*[^\s<>\"')\].,;]")
 _ORDINARY_OPENER = re.compile(
-    r"\w{3,}(ly|ing|ed|tion|ment|ness|ship|ity)s?|however|overall|although|though|despite|because|only|several|among"
+    r"\w{3,}(tion|ment|ness|ship|ity)s?|however|overall|although|though|despite|because|only|several|among"
     r"|today|later|earlier|together|neither|according|sources?|reports?|one|first|last|sales|revenue|prices?|growth"
 )
+# "Founded in" and "Recently," open a sentence. Boeing and Italy end the same way, but a verb follows them.
+_OPENING_PHRASE = re.compile(r"\w{3,}(ly|ing|ed)(,| \d| (a|an|the|its|in|on|at|to|by|for|from|with|as|after)\b)")
 
 
 def claim(text: str, numbers: Sequence[int], sheet: Sheet, kept: Sequence[Evidence] = ()) -> Claim:
@@ -54,6 +57,16 @@ def checked(text: str, evidence: Sequence[Evidence]) -> Claim:
     if not problem and relevant and not doubt(text, relevant):
         evidence = relevant
     return Claim(text=text, verified=not problem, evidence=list(evidence), doubt=problem)
+
+
+def focused(found: Claim, question: str) -> Claim:
+    """A short answer with only the quote that best ties it to its question, if one quote does."""
+    wanted = terms(question)
+    ranked = sorted(found.evidence, key=lambda item: -len(wanted & terms(item.quote)))
+    subject = name_terms(question)
+    tied = (item for item in ranked if subject <= terms(f"{item.title} {item.quote}") and not doubt(found.text, [item]))
+    best = next(tied, None)
+    return Claim(text=found.text, verified=True, evidence=[best]) if best else found
 
 
 def doubt(text: str, evidence: Sequence[Evidence]) -> str:
@@ -88,15 +101,22 @@ def doubt(text: str, evidence: Sequence[Evidence]) -> str:
 
 def _missing_name(text: str, known: set[str], translated: bool) -> str:
     for name in names(text):
-        parts = [stem(word) for word in content_words(name) if len(word) > 1 and not word.isdigit()]
+        own = content_words(name) + (["may"] if "May" in name.split() else [])  # the month, not the verb
+        parts = [stem(word) for word in own if len(word) > 1 and not word.isdigit() and word not in SCALES]
         absent = [part for part in parts if part not in known and not any(_akin(part, word) for word in known)]
         if translated:
             # German capitalises every noun, so only a run of words, none of them in the quotes, is taken for a name.
             if len(parts) > 1 and absent == parts:
                 return name
-        elif absent and not (text.startswith(name) and _ORDINARY_OPENER.fullmatch(fold(name))):
+        elif absent and not _only_opens(text, name):
             return name
     return ""
+
+
+def _only_opens(text: str, name: str) -> bool:
+    """Whether a word has its capital only for opening the sentence."""
+    ordinary = _ORDINARY_OPENER.fullmatch(fold(name)) or (" " not in name and _OPENING_PHRASE.match(text))
+    return text.startswith(name) and bool(ordinary)
 
 
 def _akin(term: str, other: str) -> bool:

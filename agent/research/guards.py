@@ -16,22 +16,19 @@ _POINTS_OUTSIDE = re.compile(
 _ASKS_FOR = re.compile(r"\b(when|where|why|how)\b", re.IGNORECASE)
 
 
-def admit(run: Run, drafts: Iterable[Draft], context: str, limit: int) -> list[Draft]:
-    """The drafts worth a node. `context` is all that the model was shown."""
+def admit(run: Run, drafts: Iterable[Draft], limit: int) -> list[Draft]:
+    """The drafts worth a node."""
     root = run.node(run.focus).question
     asked = [node.question for node in run.nodes]
     kept: list[Draft] = []
     for draft in drafts:
         question = shorten(draft.question, 600)
-        # A small model copies names from nowhere; a strong one may know a name that no source has given yet.
-        invented = run.profile.small and name_terms(question) - terms(context)
-        if not terms(question) or invented or lost_subject(question, root):
+        if not terms(question) or lost_subject(question, root):
             continue
         if not any(repeats(question, other) for other in asked):
             asked.append(question)
             query = one_line(draft.query)
-            usable = terms(query) and not (run.profile.small and name_terms(question) - terms(query))
-            kept.append(replace(draft, question=question, query=query if usable else question))
+            kept.append(replace(draft, question=question, query=query if terms(query) else question))
     return kept[:limit]
 
 

@@ -2,25 +2,24 @@
 
 from pydantic import BaseModel
 
-from agent.research import findings, guards, rank, tree
-from agent.research.sheet import Sheet, unique
+from agent.research import findings, guards, rank, small, tree
+from agent.research.sheet import unique
 from agent.research.work import Effect, Work
 from agent.text.clean import count, shorten
 from agent.text.words import name_terms, terms
 from storage.records import Move, Node, Run
 
-
-class Question(BaseModel):
-    question: str
-    reason: str = ""
-    query: str = ""
-    follows: list[int] = []
+LEADS = 8
 
 
 class FirstQuestion(BaseModel):
     question: str
     reason: str = ""
     query: str = ""
+
+
+class Question(FirstQuestion):
+    follows: list[int] = []
 
 
 class Plan(BaseModel):
@@ -33,12 +32,6 @@ class Reflection(BaseModel):
     contradictions: list[str] = []
     reason: str = ""
     questions: list[Question]
-
-
-class Questions(BaseModel):
-    """All that a small model is asked for. The code supplies reasons, queries and parents."""
-
-    questions: list[str]
 
 
 def scout(work: Work) -> Effect:
@@ -60,58 +53,55 @@ def scout(work: Work) -> Effect:
 def plan(work: Work) -> Effect:
     run, node = work.run, work.node
     width = tree.wave_width(run) if node.asked else min(3, tree.room(run))
-    known = findings.answered(run)
     drafts: list[tree.Draft] = []
     reason = ""
-    if work.may_call and width:
+    if work.may_call and width and work.small:
+        drafts = small.plan(work, width)
+    elif work.may_call and width:
         evidence = unique([*findings.quotes([node]), *node.seen])
-        variables = {
-            "rules": work.rules(node.question, "decomposition", "craft", "web_action", "case"),
-            "findings": work.lines(findings.lines(known), 0.35),
-            "leads": guards.leads(run, evidence[:4], 3 if work.small else 8),
-            "width": width,
-        }
-        if work.small:
-            short, sheet = work.consult(
-                "planner", "plan", Questions, evidence[:4], _between(1, min(2, width)), **variables
-            )
-            asked = [FirstQuestion(question=text, reason="A part of the question.") for text in short.questions]
-        else:
-            reply, sheet = work.consult("planner", "plan", Plan, evidence, **variables)
-            asked, reason = reply.questions, reply.reason
-        offered = [tree.Draft(item.question, shorten(item.reason, 300), item.query, node.id) for item in asked]
-        drafts = guards.admit(run, offered, _context(run, sheet), width)
+        reply, _ = work.consult(
+            "planner",
+            "plan",
+            Plan,
+            evidence,
+            rules=work.rules(node.question, "decomposition", "craft", "web_action", "case"),
+            findings=work.lines(findings.lines(findings.answered(run)), 0.35),
+            leads=guards.leads(run, evidence[:6], LEADS),
+            width=width,
+        )
+        offered = [
+            tree.Draft(item.question, shorten(item.reason, 300), item.query, node.id) for item in reply.questions
+        ]
+        drafts, reason = guards.admit(run, offered, width), reply.reason
 
     def effect(run: Run, node: Node) -> None:
         node.wants_plan = False
-        label = shorten(reason, 200) or ("The parts of the question" if node.asked else "Digging deeper")
+        label = shorten(reason, 200) or ("The first things to find out" if node.asked else "Digging deeper")
         tree.open_wave(run, drafts, label, checked=run.supervision != "auto")
 
     return effect
 
 
 def reflect(work: Work) -> Effect:
-    run, focus = work.run, work.node
+    run, focus, width = work.run, work.node, tree.wave_width(work.run)
     settled = [node for node in tree.sub_questions(run) if node.status in ("answered", "not_found", "failed")]
     reply, drafts = Reflection(questions=[]), []
-    if work.may_call:
-        width, cited = tree.wave_width(run), findings.quotes(settled)
+    if work.small:
+        drafts = small.reflect(work, width)
+    elif work.may_call:
+        cited = findings.quotes(settled)
         evidence = unique([*cited, *rank.rerank(focus.question, findings.unread(run), work.home.embedder)])
-        variables = {
-            "rules": work.rules(focus.question, "decomposition", "craft", "web_action"),
-            "findings": work.lines(findings.lines(settled), 0.5),
-            "leads": guards.leads(run, evidence[: len(cited) + 2], 3 if work.small else 8),
-            "width": width,
-        }
-        if work.small:
-            short, sheet = work.consult(
-                "planner", "reflect", Questions, evidence[:3], _between(1, min(2, width)), **variables
-            )
-            reply = Reflection(questions=[Question(question=text) for text in short.questions])
-        else:
-            reply, sheet = work.consult("planner", "reflect", Reflection, evidence, **variables)
-        offered = [_place(item, settled, focus) for item in reply.questions]
-        drafts = guards.admit(run, offered, _context(run, sheet), width)
+        reply, _ = work.consult(
+            "planner",
+            "reflect",
+            Reflection,
+            evidence,
+            rules=work.rules(focus.question, "decomposition", "craft", "web_action"),
+            findings=work.lines(findings.lines(settled), 0.5),
+            leads=guards.leads(run, evidence[: len(cited) + 2], LEADS),
+            width=width,
+        )
+        drafts = guards.admit(run, [_place(item, settled, focus) for item in reply.questions], width)
 
     def effect(run: Run, _: Node) -> None:
         run.gaps, run.contradictions, run.exploring = reply.gaps, reply.contradictions, bool(drafts)
@@ -130,11 +120,3 @@ def _place(item: Question, settled: list[Node], focus: Node) -> tree.Draft:
         follows = [node for node in settled if new_names & (terms(node.answer) - terms(node.question))][:1]
     reason = shorten(item.reason, 300) or (f"Follows from: {follows[0].answer}" if follows else "Still open.")
     return tree.Draft(item.question, reason, item.query, (follows or [focus])[0].id, [node.id for node in follows])
-
-
-def _context(run: Run, sheet: Sheet) -> str:
-    return " ".join([str(sheet), *(f"{node.question} {node.answer}" for node in run.nodes)])
-
-
-def _between(least: int, most: int) -> dict[str, dict[str, int]]:
-    return {"questions": {"minItems": least, "maxItems": most}}

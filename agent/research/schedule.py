@@ -89,7 +89,7 @@ def _ticket(run: Run, kind: StepKind, node: Node) -> Ticket:
         revision=node.revision,
         tokens=run.profile.call_tokens if calls else 0,
         dollars=(run.profile.call_dollars or 0) if calls else 0,
-        searches=int(kind in ("scout", "solve") and budget.searches_left(run) > 0),
+        searches=int(kind in ("scout", "solve") and node.failures < ATTEMPTS and budget.searches_left(run) > 0),
     )
 
 

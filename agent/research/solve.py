@@ -5,6 +5,7 @@ The model sees the question, one-line summaries of its earlier steps and the cur
 
 import re
 from dataclasses import dataclass
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -58,6 +59,7 @@ def solve(work: Work) -> Effect:
     finding = None
     if says_something(turn.answer) and (sheet.lines or node.kept):
         finding = evidence.claim(turn.answer, turn.evidence, sheet, node.kept)
+        finding = evidence.focused(finding, node.question) if work.small else finding  # it cites all that it sees
     follow = _next_move(turn, sheet, trail) if steps_left > 0 else None
     if not follow and not searched and not (finding and finding.verified):
         follow = Move(action="SEARCH_WEB", argument=node.query or node.question)  # memory fell short
@@ -124,7 +126,7 @@ def _ask(work: Work, observed: Observation, *, last: bool) -> tuple[Turn, Sheet]
     rules = work.rules(recalling, "craft", "insight") if recalling else []
     rules = rules or (work.rules(node.question, "insight", "web_action") if choosing else [])
     chain = [f"{move.action} {move.argument}: {move.problem or move.summary}" for move in node.trail]
-    variables = {
+    variables: dict[str, Any] = {
         "rules": rules,
         "findings": [] if work.small else work.lines(findings.lines(map(run.node, node.depends_on)), 0.15),
         "trail": [] if work.small else work.lines(chain, 0.3),

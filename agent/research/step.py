@@ -77,7 +77,7 @@ def _commit(change: ledger.Change, work: Work, outcome: Effect | DeskError | Non
         run.profile = work.run.profile
     if outcome is None or not schedule.is_live(run, ticket):
         return
-    if isinstance(outcome, StepError) and work.may_call:
+    if isinstance(outcome, StepError) and (work.may_call or ticket.searches):
         node.failures, node.error = node.failures + 1, str(outcome)
         change.text = f"A step went wrong: {outcome}"
     elif isinstance(outcome, DeskError):
@@ -91,7 +91,7 @@ def _commit(change: ledger.Change, work: Work, outcome: Effect | DeskError | Non
 
 
 def _settle(run: Run, node: Node, work: Work) -> None:
-    if node.failures >= schedule.ATTEMPTS and work.ticket.kind in ("plan", "reflect", "propose"):
+    if node.failures >= schedule.ATTEMPTS and work.ticket.kind in ("scout", "plan", "reflect", "propose"):
         run.warnings.append(f"The {work.ticket.kind} step was given up after {node.failures} attempts. {node.error}")
     node.failures, node.error = 0, node.error if node.status == "failed" else ""
     node.memory_used = list({ref.id: ref for ref in [*node.memory_used, *work.memory_used]}.values())

@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel
 
-from agent.research import evidence, findings, rank, tree
+from agent.research import evidence, findings, rank, small, tree
 from agent.research.sheet import unique
 from agent.research.solve import Answer, says_something
 from agent.research.work import Effect, Work
@@ -19,12 +19,9 @@ class Cited(BaseModel):
     evidence: list[int] = []
 
 
-class ShortReport(BaseModel):
+class Draft(BaseModel):
     claims: list[Cited]
     answer: str
-
-
-class FullReport(ShortReport):
     gaps: list[str] = []
     contradictions: list[str] = []
 
@@ -61,22 +58,22 @@ def report(work: Work) -> Effect:
     quotes = unique([*findings.quotes(parts), *findings.quotes(findings.answered(run))])
     pool = unique([*quotes, *rank.rerank(focus.question, findings.unread(run), work.home.embedder)])
     result.gaps, result.contradictions = run.gaps, run.contradictions
-    if pool and work.may_call:
+    if pool and work.may_call and work.small:
+        result.answer, result.claims = small.report(work, pool)
+    elif pool and work.may_call:
         reply, sheet = work.consult(
             "planner",
             "report",
-            ShortReport if work.small else FullReport,
+            Draft,
             pool,
-            {"claims": {"minItems": 1, "maxItems": 2}} if work.small else None,
             rules=work.rules(focus.question, "craft"),
             findings=work.lines(findings.lines(parts, merged=True), 0.4),
         )
         claims = [evidence.claim(item.text, item.evidence, sheet) for item in reply.claims if item.text]
         result.claims = list({claim.text: claim for claim in claims}.values())
+        result.gaps, result.contradictions = reply.gaps, reply.contradictions
         if says_something(reply.answer):
             result.answer = _short_answer(reply.answer, result.claims)
-        if isinstance(reply, FullReport):
-            result.gaps, result.contradictions = reply.gaps, reply.contradictions
     elif pool:
         result.claims = [node.finding for node in findings.answered(run) if node.finding]
         cause = focus.error or "No budget was left for it."

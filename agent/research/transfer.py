@@ -64,7 +64,7 @@ def read(content: bytes) -> RunFile:
 def store(session: Session, file: RunFile, domain_id: int) -> Run:
     """An imported run never starts by itself, and never overwrites another."""
     run = file.run.model_copy(update={"domain_id": domain_id, "tickets": []})
-    if not (run.id.isascii() and run.id.isalnum()) or session.get(RunRow, run.id):
+    if not (run.id.isascii() and run.id.isalnum()) or session.get(RunRow, run.id) is not None:
         run.id = "r" + secrets.token_hex(5)
     if run.status == "running":
         run.status = "paused"

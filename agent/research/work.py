@@ -119,10 +119,10 @@ class Work:
         return replies.parse(reply.text, shape), sheet
 
     def _messages(self, prompt: str, schema: object, sheet: Sheet, variables: dict[str, Any]) -> list[BaseMessage]:
-        system, user = prompts.render(prompt, sheet=sheet, **variables)
+        *lead, user = prompts.render(prompt, sheet=sheet, **variables)
         text = str(user.text)
         if self.home.settings.structured_output != "json_schema" and not self.small:
             text += f"\nReply with one JSON object of this schema: {json.dumps(schema)}"
         if self.node.failures:
             text += "\nYour last reply could not be used. Reply with one short, complete JSON object."
-        return [system, HumanMessage(text)]
+        return [*lead, HumanMessage(text)]

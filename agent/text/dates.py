@@ -18,7 +18,7 @@ def typed_date(text: str) -> date:
     orders = [False] if _YEAR_FIRST.match(text) else [True] if _DOTTED.match(text) else [False, True]
     try:
         # A part that is missing comes from the default, so two defaults reveal it.
-        readings = [
+        readings: list[set[date]] = [
             {parser.parse(text, default=default, dayfirst=order, ignoretz=True).date() for order in orders}
             for default in (datetime(2000, 1, 1, tzinfo=UTC), datetime(2004, 3, 3, tzinfo=UTC))
         ]

@@ -18,8 +18,14 @@ _NEGATION = re.compile(
     r"\b(?:not|no(?!\.)|never|none|neither|nor|without|cannot|nicht|kein\w*|nie|niemals|pas|jamais|nunca|não)\b|n['’]t\b",
     re.IGNORECASE,
 )
-_SCALE = re.compile(r"\d ?(thousand|million|billion|trillion|bn|tn|mn|m|k)\b", re.IGNORECASE)
-_SCALES = {"k": "thousand", "m": "million", "mn": "million", "bn": "billion", "tn": "trillion"}
+_SCALE_WORDS = {  # folded, as `fold` leaves them
+    "thousand": "thousand|k|tausend",
+    "billion": "billion|bn|mrd|milliarde|milliarden|milliard|milliards|miliardo|miliardi|mil millones|bilhao|bilhoes",
+    "million": "million|m|mn|mio|millionen|millions|millon|millones|milione|milioni|milhao|milhoes",
+    "trillion": "trillion|tn|billionen",
+}
+SCALES = {word: scale for scale, spellings in _SCALE_WORDS.items() for word in spellings.split("|")}
+_SCALE = re.compile(rf"\d ?({'|'.join(SCALES)})\b")
 _NAME_LINKS = frozenset(["of", "de", "van", "von", "der", "la", "du", "di", "da", "&"])
 _SPELLED = "two three four five six seven eight nine ten eleven twelve"
 _NUMBER_WORDS = {word: str(value) for value, word in enumerate(_SPELLED.split(), 2)}
@@ -92,7 +98,7 @@ def spell_dates(text: str) -> str:
 def figures(text: str) -> set[str]:
     """Numbers by value (1,200.50 and 1.200,5 are one figure), and words of scale."""
     text = spell_dates(text)
-    scales = {_SCALES.get(word.lower(), word.lower()) for word in _SCALE.findall(text)}
+    scales = {SCALES[word] for word in _SCALE.findall(fold(text))}
     spelled = {_NUMBER_WORDS[word] for word in words(text) if word in _NUMBER_WORDS}
     return {_value(number) for number in _NUMBER.findall(text)} | scales | spelled
 

@@ -55,3 +55,16 @@ def duration(seconds: float) -> str:
 def byline(run: Run) -> str:
     parts = ["Memento Desk", f"{run.created:%Y-%m-%d}", f"{run.depth} depth", run.profile.model]
     return " · ".join([*parts, *(["a recording"] if run.recording else [])])
+
+
+def meters(run: Run, now: float) -> list[tuple[str, str]]:
+    """What is used of each cap."""
+    used, caps = run.usage, run.budget
+    since = max(run.clock, run.created.timestamp())
+    seconds = used.seconds + (max(0, now - since) if run.status == "running" else 0)
+    return [
+        (str(len(tree.sub_questions(run))), f"of {caps.nodes} sub-questions"),
+        (str(used.searches), f"of {caps.searches} searches"),
+        (f"{used.tokens:,}", f"of {caps.tokens:,} tokens"),
+        (duration(seconds), f"of {duration(caps.seconds)}"),
+    ]

@@ -4,7 +4,11 @@ import shutil
 from collections.abc import Iterator
 
 import pytest
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Page, expect, sync_playwright
+
+from tests.browser.dashboard import Dashboard
+
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session")
@@ -23,3 +27,11 @@ def page(browser: Browser) -> Iterator[Page]:
     context = browser.new_context(viewport={"width": 1280, "height": 900})
     yield context.new_page()
     context.close()
+
+
+@pytest.fixture
+def dashboard(environment, tmp_path) -> Iterator[Dashboard]:
+    served = Dashboard(tmp_path / "dashboard.log")
+    yield served
+    served.kill()
+    assert "Traceback" not in served.log.read_text()

@@ -1,0 +1,103 @@
+"""`desk.review`: the queue of proposals, each with what a reviewer needs to decide on it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from sqlalchemy import ColumnElement, func, select
+
+from agent.facades.domains import Domains
+from agent.facades.memory import deciding
+from agent.home import Home
+from agent.memory import compare
+from storage import memory
+from storage.entries import Entry
+from storage.tables import EntryRow
+
+SIMILAR_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Card:
+    entry: Entry
+    similar: list[Entry]  # approved entries like it
+    conflicts: list[Entry]  # approved facts that it probably contradicts
+    targets: list[Entry]  # what it edits, adds evidence to or retires
+    flagged: bool  # it reads as an instruction to the agent
+
+
+@dataclass(frozen=True)
+class Decision:
+    """An approval, with the reviewer's edits and their answer to a conflict."""
+
+    id: str
+    version: int | None = None
+    text: str | None = None
+    kind: str | None = None
+    change: Literal["add", "replace", "merge"] | None = None
+    targets: list[str] = field(default_factory=list)
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        edits = {name: value for name in ("text", "kind") if (value := getattr(self, name)) is not None}
+        if self.change is None:
+            return edits
+        return edits | {"change": self.change, "targets": [] if self.change == "add" else self.targets}
+
+
+class Review:
+    def __init__(self, home: Home, actor: str) -> None:
+        self._home, self._actor, self._domains = home, actor, Domains(home)
+
+    def count(self, *, domain: str | None = None, kind: str | None = None, run_id: str | None = None) -> int:
+        with self._home.db.read() as session:
+            return session.scalar(select(func.count()).where(*self._pending(domain, kind, run_id))) or 0
+
+    def pending(
+        self,
+        *,
+        domain: str | None = None,
+        kind: str | None = None,
+        run_id: str | None = None,
+        offset: int = 0,
+        limit: int | None = None,
+    ) -> list[Entry]:
+        """Oldest first, which within a run is best first."""
+        page = select(EntryRow.number).where(*self._pending(domain, kind, run_id)).order_by(EntryRow.number)
+        with self._home.db.read() as session:
+            return memory.where(session, EntryRow.number.in_(page.offset(offset).limit(limit)))
+
+    def card(self, entry: Entry) -> Card:
+        from agent.memory import similar
+
+        with self._home.db.read() as session:
+            targets = [found for found in memory.load(session, entry.targets).values() if found.status == "approved"]
+        near = [found.entry for found in similar.approved(self._home, entry) if found.entry.id not in entry.targets]
+        conflicts = [other for other in near if entry.change == "add" and compare.contradicts(entry, other)]
+        others = [other for other in near if other not in conflicts][:SIMILAR_SHOWN]
+        return Card(entry, others, conflicts, targets, compare.reads_as_instruction(entry))
+
+    def approve(self, decisions: Sequence[Decision]) -> list[Entry]:
+        """Decisions made one by one, so nothing is skipped. All or none."""
+        with deciding(self._home, self._actor) as gate:
+            return [gate.approve(gate.get(item.id, item.version), item.changes) for item in decisions]
+
+    def approve_safe(self, decisions: Sequence[Decision]) -> tuple[list[str], list[str]]:
+        """Bulk approval. Returns the ids approved, and those skipped as flagged or in an unresolved conflict."""
+        from agent.memory import similar
+
+        with self._home.db.read() as session:
+            stored = memory.load(session, (item.id for item in decisions))
+        entries = [stored[item.id].model_copy(update=item.changes) for item in decisions if item.id in stored]
+        resolved = {item.id for item in decisions if item.change}
+        skipped = {entry.id for entry in entries if compare.reads_as_instruction(entry)}
+        skipped |= similar.in_conflict(self._home, [entry for entry in entries if entry.id not in resolved])
+        safe = [item for item in decisions if item.id not in skipped]
+        self.approve(safe)
+        return [item.id for item in safe], [item.id for item in decisions if item.id in skipped]
+
+    def _pending(self, domain: str | None, kind: str | None, run_id: str | None) -> list[ColumnElement[bool]]:
+        conditions = [EntryRow.status == "pending"]
+        conditions += [EntryRow.domain_id == self._domains.get(domain).id] if domain else []
+        conditions += [EntryRow.kind == kind] if kind else []
+        return conditions + ([EntryRow.run_id == run_id] if run_id else [])

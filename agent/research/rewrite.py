@@ -1,0 +1,78 @@
+"""Rewriting a question with what has been found, so that the next hop can be asked on its own."""
+
+import re
+from collections.abc import Sequence
+
+from agent.text.words import MONTHS, name_terms, names, terms
+
+_TOKEN = re.compile(r"[^\W_]+(?:[-'’.&][^\W_]+)*")
+_ASKS_ABOUT = re.compile(r"(who|what|which|where|in wh)", re.IGNORECASE)
+_COMPARES = re.compile(r"\b(or|both|same|than)\b", re.IGNORECASE)
+_DESCRIPTION = re.compile(r"\bthe (?:[a-z-]+ ){1,3}?(?:that|which|who|whose|where|of|behind|in which) ")
+_POSSESSION = re.compile(r"['’]s [a-z-]+")
+_ARTICLES = ("the", "a", "an")
+
+
+def description(question: str) -> str:
+    """The innermost phrase that describes something by way of a name: "the firm that bought Acme". English only."""
+    text = question.strip().rstrip("?. ")
+    if _COMPARES.search(text):
+        return ""
+    phrases = [text[found.start() :] for found in _DESCRIPTION.finditer(text)][::-1]
+    for found in _POSSESSION.finditer(text):
+        owners = [name for name in names(text[: found.start()]) if text[: found.start()].endswith(name)]
+        phrases += [name + found[0] for name in owners]
+    return next((phrase for phrase in phrases if names(phrase) and terms(text) - terms(phrase)), "")
+
+
+def substitute(question: str, part: str, answer: str) -> str:
+    """Put the name that answers `part` in place of the words of `question` that `part` asked about.
+
+    "Who leads the firm that bought Acme?", "Who bought Acme?" and "Globex" give "Who leads Globex?".
+    Returns nothing when there is no such phrase, or nothing would be left to ask.
+    """
+    found = [name for name in names(answer) if not terms(name) <= terms(f"{question} {part}")]
+    found = [name for name in found if name.lower() not in MONTHS]
+    if not found or not _ASKS_ABOUT.match(part):
+        return ""
+    tokens, asked = list(_TOKEN.finditer(question)), terms(part)
+    span = _longest_span([terms(token[0]) for token in tokens], asked)
+    if span is None:
+        return ""
+    first, last = span
+    # "the firm that" before "bought Acme" belongs to the phrase.
+    if first >= 2 and tokens[first - 1][0].lower() in ("that", "who", "which", "where", "whose"):
+        first -= 2
+    if first and tokens[first - 1][0].lower() in _ARTICLES:
+        first -= 1
+    before, replaced, after = (
+        question[: tokens[first].start()],
+        question[tokens[first].start() : tokens[last].end()],
+        question[tokens[last].end() :],
+    )
+    # A bare name is no description: "Who directed Acme?" must not turn "When was Acme made?" into another question.
+    describes = terms(replaced) - name_terms(question)
+    if not describes or not terms(f"{before} {after}") or (_COMPARES.search(replaced) and not _COMPARES.search(part)):
+        return ""
+    return before + found[0] + ("'s" if re.search(r"['’]s$", replaced) else "") + after
+
+
+def _longest_span(tokens: Sequence[set[str]], asked: set[str]) -> tuple[int, int] | None:
+    """The stretch with the most asked-about words, and no other content word in it."""
+    best: list[int] = []
+    current: list[int] = []
+    for position, own in enumerate(tokens):
+        if own - asked:
+            current = []
+        elif own:
+            current = [*current, position]
+            best = max(best, current, key=len)
+    return (best[0], best[-1]) if len(best) >= 2 else None
+
+
+def masked(texts: Sequence[str]) -> list[str]:
+    """The texts with each name replaced by a letter and each figure by N, the same throughout."""
+    found = list(dict.fromkeys(name for text in texts for name in names(text)))
+    letters = {name: "XYZUVW"[position % 6] for position, name in enumerate(found)}
+    pattern = "|".join(re.escape(name) for name in sorted(found, key=len, reverse=True)) or r"\b\B"
+    return [re.sub(r"\d[\d.,]*\d|\d", "N", re.sub(pattern, lambda name: letters[name[0]], text)) for text in texts]

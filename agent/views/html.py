@@ -1,0 +1,35 @@
+"""HTML for pages and exports, from templates that escape every value."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from agent.text.clean import count, shorten
+from agent.views import labels
+from agent.views.citations import Citations, credit, link
+from agent.views.progress import duration
+
+_FOLDER = Path(__file__).parent
+templates = Environment(
+    loader=FileSystemLoader(_FOLDER / "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+templates.globals |= {"citations": Citations, "credit": credit, "link": link, "count": count, "labels": labels}
+templates.filters |= {"shorten": shorten, "duration": duration}
+
+
+def part(macro: str, *arguments: Any, **options: Any) -> str:
+    """Render a macro. `report.findings` is in report.html; a name without a dot is in parts.html."""
+    file, _, name = macro.rpartition(".")
+    return str(getattr(templates.get_template(f"{file or 'parts'}.html").module, name)(*arguments, **options))
+
+
+@cache
+def stylesheet() -> str:
+    return (_FOLDER / "static" / "parts.css").read_text("utf-8")

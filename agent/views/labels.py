@@ -1,0 +1,42 @@
+"""The words that users see for the names that the code uses."""
+
+KINDS = {
+    "fact": "Fact",
+    "craft": "Craft",
+    "decomposition": "Decomposition rule",
+    "web_action": "Web-action rule",
+    "insight": "Insight",
+    "case": "Case",
+}
+ORIGINS = {"run": "A run", "hand": "Added by hand", "import": "Imported", "steering": "Steering", "lab": "The Lab"}
+ACTIONS = {
+    "SEARCH_MEMORY": "Searched memory",
+    "SEARCH_WEB": "Searched sources",
+    "SCRAPE_RESULTS": "Read a source",
+    "GENERATE_ANSWER": "Concluded",
+}
+# A status's words and tone.
+NODES = {
+    "proposed": ("Awaiting your check", "caution"),
+    "open": ("Queued", "plain"),
+    "working": ("Working", "busy"),
+    "answered": ("Answered", "good"),
+    "not_found": ("Not found", "caution"),
+    "failed": ("Failed", "bad"),
+    "pruned": ("Pruned", "plain"),
+    "skipped": ("Not researched", "plain"),
+}
+RUNS = {
+    "running": ("Running", "busy"),
+    "waiting": ("Waiting for you", "caution"),
+    "paused": ("Stopped", "caution"),
+    "failed": ("Failed", "bad"),
+    "cancelled": ("Cancelled", "plain"),
+    "done": ("Done", "good"),
+}
+ENTRIES = {
+    "pending": ("Pending", "caution"),
+    "approved": ("Approved", "good"),
+    "rejected": ("Rejected", "bad"),
+    "retired": ("Retired", "plain"),
+}

@@ -1,0 +1,1 @@
+"""Benchmarks. docs/measurements.md has their commands and current figures."""

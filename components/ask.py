@@ -1,0 +1,122 @@
+"""The Research page before a run: the question, examples and options."""
+
+import streamlit as st
+
+from agent import sample
+from agent.desk import DeskError
+from agent.facades.domains import SAMPLE, Domain
+from agent.research.budget import DEPTHS
+from agent.text.clean import count
+from agent.views.progress import duration
+from components import model_status, upload
+from components.domain_picker import pick_domain
+from components.notices import attempt
+from components.server import desk
+from components.text import heading, label, part
+from storage.records import Depth
+
+
+def open_run(run_id: str) -> None:
+    st.switch_page("pages/research.py", query_params={"run": run_id})
+
+
+def ask() -> None:
+    heading(
+        "What do you want to find out?", "Watch the research unfold, check every quote, and decide what is remembered."
+    )
+    settings = desk().setup.settings
+    with st.container(border=True):
+        question = st.text_area(
+            "Your question",
+            key="question",
+            placeholder="Ask something that takes more than one search",
+            height=110,
+            label_visibility="collapsed",
+            persist_state="session",
+        )
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            domain = pick_domain()
+            usual: Depth = "quick" if settings.uses_builtin_model else "standard"
+            depth = st.segmented_control("Depth", list(DEPTHS), default=usual, required=True, format_func=str.title)
+            st.space("stretch")
+            documents = desk().library.count(domain.name)
+            sourceless = not (documents or settings.web_provider)
+            go = st.button("Research", type="primary", icon=":material/arrow_forward:", disabled=sourceless)
+        caps = DEPTHS[depth]
+        part(
+            "muted",
+            f"Up to {caps.nodes} sub-questions in {caps.waves} waves, {caps.searches} searches,"
+            f" {caps.tokens:,} tokens and {duration(caps.seconds)}.",
+        )
+        options = _options(domain, documents)
+    if go:
+        try:
+            open_run(desk().runs.start(question, depth=depth, domain=domain.name, **options).id)
+        except DeskError as error:
+            st.error(label(str(error)))
+    if sourceless:
+        _offer_sources(domain)
+    _examples(domain)
+    model_status.notice()
+
+
+def _options(domain: Domain, documents: int) -> dict[str, bool]:
+    provider = desk().setup.settings.web_provider
+    with st.expander("Options", type="compact"), st.container(horizontal=True):
+        # The sample is fiction, so the web has nothing true to add.
+        web = st.checkbox(
+            f"Search the web ({provider or 'off'})", bool(provider) and domain.name != SAMPLE, disabled=not provider
+        )
+        library = st.checkbox(
+            f"Search the library ({count(documents, 'document')})", documents > 0, disabled=not documents
+        )
+    return {"web": web, "library": library}
+
+
+def _offer_sources(domain: Domain) -> None:
+    part(
+        "note",
+        "Web search is off and this domain's library is empty.",
+        "caution",
+        "There is nothing to research in yet.",
+    )
+    web, files = st.columns(2, border=True)
+    with web:
+        st.button(
+            "Switch on web search",
+            icon=":material/public:",
+            on_click=attempt,
+            args=(desk().setup.save,),
+            kwargs={"keyless_search": True, "done": "Web search is on."},
+        )
+        part(
+            "muted",
+            "Your queries go to Tavily, in its keyless mode, which has a low rate limit. A key can be set in Settings.",
+        )
+    with files:
+        upload.uploader(domain)
+
+
+def _examples(domain: Domain) -> None:
+    with st.container(key="examples", gap="xsmall"):
+        if domain.name == SAMPLE:
+            part("muted", f"Try one. {domain.description}")
+        for example in (
+            sample.questions() if domain.name == SAMPLE else _WEB_EXAMPLES * bool(desk().setup.settings.web_provider)
+        ):
+            st.button(
+                label(example),
+                icon=":material/north_west:",
+                type="tertiary",
+                on_click=st.session_state.update,
+                kwargs={"question": example},
+            )
+    recording = desk().runs.recording()
+    if recording and st.button("Open a recorded run", icon=":material/play_circle:"):
+        open_run(recording)
+
+
+_WEB_EXAMPLES = [
+    "Who leads the company that makes the most heat pumps in Europe, and what is its strategy?",
+    "How do sodium-ion and lithium iron phosphate batteries compare on cost and lifetime?",
+]

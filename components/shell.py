@@ -1,0 +1,27 @@
+"""What surrounds every page: styles, notices and the last resort for errors."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from agent.desk import DeskError
+from agent.views import html
+from components import notices
+from components.text import label
+
+STATIC = Path(__file__).parent / "static"
+
+
+def dress() -> None:
+    st.set_page_config(page_title="Memento Desk", page_icon=str(STATIC / "icon.svg"), layout="wide")
+    st.logo(str(STATIC / "logo.svg"), size="large")
+    st.html(f"<style>{html.stylesheet()}{(STATIC / 'app.css').read_text('utf-8')}</style>")
+    with st.container():
+        notices.show()
+
+
+def on_error(error: Exception) -> bool:
+    """Streamlit has logged the traceback; the page gets a sentence."""
+    known = isinstance(error, DeskError)
+    st.error(label(str(error)) if known else "Something went wrong on this page. Your data is safe. Reload to go on.")
+    return True

@@ -1,0 +1,31 @@
+"""Putting text on a page so that it stays text. Streamlit reads Markdown, LaTeX and colours in nearly every string."""
+
+import re
+from typing import Any
+
+import streamlit as st
+
+from agent.text.clean import one_line
+from agent.views import html
+
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+# Streamlit makes links, icons and arrows after unescaping, so an invisible joiner breaks those patterns.
+_LATE_MARKUP = re.compile(r":(?=\S)|@|(?<=www)\.|-(?=[->])|[<>](?=[-=])|~(?==)")
+
+
+def label(text: str) -> str:
+    """For a widget's label or a message, where only Markdown is accepted."""
+    return _PUNCTUATION.sub(r"\\\g<0>", _LATE_MARKUP.sub("\\g<0>\u2060", one_line(text)))
+
+
+def part(macro: str, *arguments: Any, **options: Any) -> None:
+    """Draw one of the macros in `agent/views/templates`, which escape what they are given."""
+    st.html(html.part(macro, *arguments, **options))
+
+
+def heading(title: str, lead: str = "") -> None:
+    part("heading", title, lead)
+
+
+def empty_state(title: str, advice: str) -> None:
+    part("empty_state", title, advice)

@@ -1,0 +1,79 @@
+"""The real dashboard in a process of its own, and the moves that browser tests share."""
+
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests import world
+from tests.servers import until
+
+
+class Dashboard:
+    def __init__(self, log: Path):
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            self.port = free.getsockname()[1]
+        self.url, self.log = f"http://127.0.0.1:{self.port}", log
+        self.start()
+
+    def start(self):
+        command = [str(Path(sys.executable).parent / "memento"), "serve", "--port", str(self.port)]
+        with self.log.open("ab") as log:
+            self.process = subprocess.Popen(command, stdout=log, stderr=log, cwd=self.log.parent)
+        until(self._listening, what="the dashboard")
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def _listening(self):
+        assert self.process.poll() is None, self.log.read_text()
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+
+def button(scope, name):
+    return scope.get_by_role("button", name=name)
+
+
+def go_to(page, name):
+    page.get_by_role("link", name=name).first.click()
+
+
+def fill(field, text):
+    field.fill(text)
+    field.blur()
+
+
+def choose(page, field, option):
+    field.click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def ask(page, question=world.QUESTION):
+    fill(page.get_by_label("Your question"), question)
+    button(page, "Research").click()
+    expect(node(page, "n0")).to_be_visible()
+    return page.url.rpartition("run=")[2]
+
+
+def node(page, node_id):
+    return page.locator(f'[data-node="{node_id}"]')
+
+
+def inspect(page, node_id):
+    button(page, "Fit the whole tree").click()
+    node(page, node_id).click()
+    inspector = page.locator(f'[data-inspecting="{node_id}"]')
+    expect(inspector).to_be_visible()
+    return inspector
+
+
+def status(page):
+    return page.locator(".md-status")
+
+
+def card(page, entry_id):
+    return page.locator(f".st-key-card-{entry_id}")
