@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
-from sqlalchemy import Connection, create_engine, event, inspect, text
+from sqlalchemy import URL, Connection, create_engine, event, inspect, text
 from sqlalchemy.orm import Session
 
 from storage.tables import MetaRow
@@ -20,10 +20,15 @@ class NewerDataError(Exception):
     """The database was written by a later release."""
 
 
+def sqlite_url(file: Path) -> str:
+    """With the path escaped: a folder's name may hold ? or %."""
+    return URL.create("sqlite", database=str(file)).render_as_string()
+
+
 class Database:
     def __init__(self, file: Path) -> None:
         self.engine = create_engine(
-            f"sqlite:///{file}", connect_args={"timeout": 60}, pool_size=10, max_overflow=-1, hide_parameters=True
+            sqlite_url(file), connect_args={"timeout": 60}, pool_size=10, max_overflow=-1, hide_parameters=True
         )
         event.listen(self.engine, "connect", _configure)
         event.listen(self.engine, "begin", _begin)

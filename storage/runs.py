@@ -27,7 +27,7 @@ class RunSummary(BaseModel):
 
 
 def load(session: Session, run_id: str) -> Run | None:
-    row = session.get(RunRow, run_id)
+    row = session.get(RunRow, run_id) if run_id.isprintable() else None  # SQLite refuses a lone surrogate
     return Run.model_validate_json(row.body) if row else None
 
 
