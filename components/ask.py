@@ -1,5 +1,7 @@
 """The Research page before a run: the question, examples and options."""
 
+from typing import Any
+
 import streamlit as st
 
 from agent import sample
@@ -10,7 +12,7 @@ from agent.text.clean import count
 from agent.views.progress import duration
 from components import model_status, upload
 from components.domain_picker import pick_domain
-from components.notices import attempt
+from components.notices import callback
 from components.server import desk
 from components.text import heading, label, part
 from storage.records import Depth
@@ -60,7 +62,7 @@ def ask() -> None:
     model_status.notice()
 
 
-def _options(domain: Domain, documents: int) -> dict[str, bool]:
+def _options(domain: Domain, documents: int) -> dict[str, Any]:
     provider = desk().setup.settings.web_provider
     with st.expander("Options", type="compact"), st.container(horizontal=True):
         # The sample is fiction, so the web has nothing true to add.
@@ -85,9 +87,7 @@ def _offer_sources(domain: Domain) -> None:
         st.button(
             "Switch on web search",
             icon=":material/public:",
-            on_click=attempt,
-            args=(desk().setup.save,),
-            kwargs={"keyless_search": True, "done": "Web search is on."},
+            on_click=callback(desk().setup.save, keyless_search=True, done="Web search is on."),
         )
         part(
             "muted",

@@ -21,6 +21,15 @@ def attempt(action: Callable[..., object], *arguments: Any, done: str = "", **op
     return True
 
 
+def callback(action: Callable[..., object], *arguments: Any, **options: Any) -> Callable[[], None]:
+    """An `attempt`, for a widget to make."""
+
+    def call() -> None:
+        attempt(action, *arguments, **options)
+
+    return call
+
+
 def tell(text: str, *, problem: bool = False) -> None:
     st.session_state.setdefault("notices", []).append((text, problem))
 

@@ -9,7 +9,7 @@ from agent.text.clean import count
 from agent.views import progress
 from agent.views.filenames import file_name
 from components import model_status, notices, report
-from components.notices import attempt
+from components.notices import callback
 from components.server import desk
 from components.text import part
 from components.tree import tree
@@ -20,7 +20,7 @@ HEIGHT = 470
 
 def run_view(run_id: str) -> None:
     run = desk().runs.get(run_id)
-    if (linked := st.query_params.pop("node", None)) in (node.id for node in run.nodes):
+    if (linked := st.query_params.pop("node", None)) in [node.id for node in run.nodes]:
         st.session_state[f"selected-{run.id}"] = linked
     with st.container(horizontal=True, wrap=False):
         part("run.title", run, desk().domains.names()[run.domain_id])
@@ -83,10 +83,10 @@ def _latest(run_id: str) -> Run:
 def _controls(run: Run) -> None:
     runs = desk().runs
     if run.status == "running":
-        st.button("Stop", icon=":material/stop_circle:", on_click=attempt, args=(runs.pause, run.id))
+        st.button("Stop", icon=":material/stop_circle:", on_click=callback(runs.pause, run.id))
     if run.status in ("paused", "failed"):
-        st.button("Resume", icon=":material/play_arrow:", type="primary", on_click=attempt, args=(runs.resume, run.id))
-        st.button("Finish now", icon=":material/flag:", on_click=attempt, args=(runs.finish, run.id))
+        st.button("Resume", icon=":material/play_arrow:", type="primary", on_click=callback(runs.resume, run.id))
+        st.button("Finish now", icon=":material/flag:", on_click=callback(runs.finish, run.id))
     if run.report:
         st.download_button(
             "Markdown",

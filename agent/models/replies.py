@@ -9,22 +9,23 @@ import json_repair
 from pydantic import BaseModel, ValidationError
 
 from agent.errors import StepError
-from agent.text.clean import clean
+from agent.text.clean import clean, shorten
 
 R = TypeVar("R", bound=BaseModel)
 
 _THINKING = re.compile(r"<(think|thinking)>.*?</\1>", re.DOTALL | re.IGNORECASE)
 _THINKING_TAIL = re.compile(r"\A.*</think(?:ing)?>", re.DOTALL | re.IGNORECASE)  # the template opened it
 _THINKING_OPEN = re.compile(r"<think(?:ing)?>.*", re.DOTALL | re.IGNORECASE)
-_CAPS = {"string": {"maxLength": 240}, "array": {"maxItems": 3}}
+LONGEST_CAPPED = 240
+_CAPS = {"string": {"maxLength": LONGEST_CAPPED}, "array": {"maxItems": 3}}
 
 
-def parse(text: str, shape: type[R]) -> R:
+def parse(text: str, shape: type[R], *, capped: bool = False) -> R:
     found = _loaded(_THINKING.sub("", text))
     # Braces in a preamble are read as further objects; the reply is the last that fits.
     for candidate in reversed(found) if isinstance(found, list) else [found]:
         try:
-            return shape.model_validate(_cleaned(candidate))
+            return shape.model_validate(_cleaned(candidate, capped))
         except ValidationError:
             continue
     raise StepError("The model's reply was not the JSON that was asked for.")
@@ -38,11 +39,13 @@ def _loaded(text: str) -> Any:
     return None
 
 
-def _cleaned(value: Any) -> Any:
+def _cleaned(value: Any, capped: bool) -> Any:
     if isinstance(value, dict):
-        return {key: _cleaned(item) for key, item in value.items()}
+        return {key: _cleaned(item, capped) for key, item in value.items()}
     if isinstance(value, list):
-        return [_cleaned(item) for item in value]
+        return [_cleaned(item, capped) for item in value]
+    if capped and isinstance(value, str) and len(value) >= LONGEST_CAPPED:  # the schema cut it, perhaps in mid-word
+        return shorten(clean(value), LONGEST_CAPPED - 1)
     return clean(value).strip() if isinstance(value, str) else value
 
 

@@ -8,10 +8,9 @@ from agent.research.solve import Answer, says_something
 from agent.research.work import Effect, Work
 from agent.text import language
 from agent.text.clean import fit, one_line, shorten
+from agent.text.phrases import phrases
 from agent.text.words import figures, names, overlap
 from storage.records import Claim, Node, Report, Run
-
-_GAP_OF = {"not_found": "Not found", "failed": "Failed", "skipped": "Not researched"}
 
 
 class Cited(BaseModel):
@@ -53,6 +52,7 @@ def synthesise(work: Work) -> Effect:
 def report(work: Work) -> Effect:
     run, focus = work.run, work.node
     result = Report(question=focus.question, language=language.detect(focus.question))
+    words = phrases(result.language)
     parts = findings.under(run, run.nodes[0])
     # The root reads the best evidence itself: a wrong child answer must not hide the right sentence.
     quotes = unique([*findings.quotes(parts), *findings.quotes(findings.answered(run))])
@@ -80,10 +80,11 @@ def report(work: Work) -> Effect:
         result.caveats.append(f"The model wrote no final answer, so the findings are listed as they are. {cause}")
     else:
         result.contradictions = []
-        result.caveats.append("No source had anything on this question.")
-    result.gaps = [*filter(None, map(one_line, result.gaps)), *_open_ends(run)]
+        result.caveats.append(words["no_sources"])
+    result.gaps = [*filter(None, map(one_line, result.gaps)), *_open_ends(run, words)]
     result.contradictions = list(filter(None, map(one_line, result.contradictions)))
-    result.caveats += [run.closing] if run.closing else []
+    if run.closing:
+        result.caveats.append(run.closing if result.language == "en" else words["cut_short"])
 
     def effect(run: Run, node: Node) -> None:
         result.revision = len(run.reports) + 1
@@ -104,9 +105,9 @@ def _short_answer(text: str, claims: list[Claim]) -> Claim:
     return Claim(text=answer.text, verified=True, evidence=quotes) if verified and (verdict or restated) else answer
 
 
-def _open_ends(run: Run) -> list[str]:
+def _open_ends(run: Run, words: dict[str, str]) -> list[str]:
     return [
-        f"{_GAP_OF[node.status]}: {shorten(node.question, 300)}"
+        f"{words[node.status]}: {shorten(node.question, 300)}"
         for node in tree.sub_questions(run)
-        if node.status in _GAP_OF
+        if node.status in ("not_found", "failed", "skipped")
     ]

@@ -116,7 +116,7 @@ class Work:
         self.usage += reply.usage
         if reply.cut_off:
             raise StepError("The model's reply was cut off at its length limit.")
-        return replies.parse(reply.text, shape), sheet
+        return replies.parse(reply.text, shape, capped=self.small), sheet
 
     def _messages(self, prompt: str, schema: object, sheet: Sheet, variables: dict[str, Any]) -> list[BaseMessage]:
         *lead, user = prompts.render(prompt, sheet=sheet, **variables)

@@ -1,24 +1,10 @@
-"""A report's numbered citations, and its fixed words in each language."""
+"""A report's numbered citations."""
 
 from urllib.parse import quote, urlsplit
 
 from agent.research.sheet import unique
+from agent.text.phrases import phrases
 from storage.records import Claim, Evidence, Report
-
-_KEYS = ("answer", "not_found", "findings", "gaps", "contradictions", "sources", "unverified", "analyst", "undated")
-_WORDS = {
-    "en": "Answer|Not found in the sources.|Findings|Gaps|Contradictions|Sources|Unverified|The analyst's word|undated",
-    "de": "Antwort|In den Quellen nicht gefunden.|Ergebnisse|Lücken|Widersprüche|Quellen|Unbestätigt"
-    "|Angabe des Analysten|undatiert",
-    "fr": "Réponse|Introuvable dans les sources.|Résultats|Lacunes|Contradictions|Sources|Non vérifié"
-    "|Selon l'analyste|sans date",
-    "es": "Respuesta|No se encontró en las fuentes.|Hallazgos|Lagunas|Contradicciones|Fuentes|Sin verificar"
-    "|Según el analista|sin fecha",
-    "it": "Risposta|Non trovato nelle fonti.|Risultati|Lacune|Contraddizioni|Fonti|Non verificato"
-    "|Secondo l'analista|senza data",
-    "pt": "Resposta|Não encontrado nas fontes.|Resultados|Lacunas|Contradições|Fontes|Não verificado"
-    "|Segundo o analista|sem data",
-}
 
 
 class Citations:
@@ -26,7 +12,7 @@ class Citations:
         claims = [*report.claims, *filter(None, [report.answer])]
         self.evidence = unique(item for claim in claims for item in claim.evidence)
         self._numbers = {item.key: number for number, item in enumerate(self.evidence, 1)}
-        self.words = dict(zip(_KEYS, _WORDS.get(report.language, _WORDS["en"]).split("|"), strict=True))
+        self.words = phrases(report.language)
 
     def of(self, claim: Claim) -> list[int]:
         return sorted({self._numbers[item.key] for item in claim.evidence})

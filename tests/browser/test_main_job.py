@@ -91,7 +91,7 @@ def test_a_run_outlives_its_tab_and_can_be_stopped_and_resumed(dashboard, browse
 def test_markup_is_shown_as_typed_and_requests_nothing(dashboard, page, model, search):
     sentence = f"Norvik Cells grew {MARKUP} last year."
     search.pages = [world.Page("javascript:alert(1)", f"Title {MARKUP}", None, sentence)]
-    model.on("plan", {"reason": MARKUP, "questions": [sub_question(f"How did Norvik Cells grow {MARKUP}")]})
+    model.on("plan", {"reason": MARKUP, "questions": [sub_question(f"Did Norvik Cells of Tromsdal grow {MARKUP}")]})
     model.on("solve", turn(answer=sentence, evidence=[1]))
     model.on("report", {"claims": [{"text": sentence, "evidence": [1]}], "answer": MARKUP, "gaps": [MARKUP]})
     requested = []

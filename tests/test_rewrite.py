@@ -1,0 +1,32 @@
+"""How the code reflects for a small model."""
+
+import pytest
+
+from agent.models import replies
+from agent.research import rewrite
+from agent.research.solve import Answer
+
+
+@pytest.mark.parametrize(
+    ("question", "part", "answer", "expected"),
+    [
+        ("Who leads the firm that bought Acme?", "Who bought Acme?", "Globex", "Who leads Globex?"),
+        ("Where was Acme's founder born?", "Who is the founder of Acme?", "Ann Lee.", "Where was Ann Lee born?"),
+        ("When was Acme Two made?", "Who directed Acme Two?", "Ann Lee", ""),
+    ],
+)
+def test_a_name_found_takes_the_place_of_its_description(question, part, answer, expected):
+    assert rewrite.substitute(question, part, answer) == expected
+
+
+def test_a_rule_drawn_from_a_split_has_no_names_or_figures():
+    assert rewrite.masked(["the firm that bought Acme in 2024", "Who bought Acme?"]) == [
+        "the firm that bought X in N",
+        "Who bought X?",
+    ]
+
+
+def test_an_answer_that_the_schema_cut_is_marked():
+    reply = '{"answer": "' + ("word " * 60)[: replies.LONGEST_CAPPED - 2] + 'xy", "evidence": []}'
+    assert replies.parse(reply, Answer, capped=True).answer.endswith("word…")
+    assert replies.parse(reply, Answer).answer.endswith("xy")
