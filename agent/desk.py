@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Self
 
 from agent import sample
 from agent.errors import DeskError
+from agent.facades.browse import Browse
 from agent.facades.domains import SAMPLE, Domains
 from agent.facades.library import Library
 from agent.facades.memory import Memory
+from agent.facades.memory_files import MemoryFiles
 from agent.facades.reports import Reports
 from agent.facades.review import Review
 from agent.facades.runs import Runs
@@ -36,6 +38,8 @@ class Desk:
         self.domains = Domains(self._home)
         self.library = Library(self._home, self.actor)
         self.memory = Memory(self._home, self.actor)
+        self.memory_files = MemoryFiles(self._home, self.actor)
+        self.browse = Browse(self._home)
         self.review = Review(self._home, self.actor)
         self.runs = Runs(self._home, self.actor, self.start_workers)
         self.reports = Reports(self._home, self.actor)

@@ -52,6 +52,14 @@ class Index:
     def rebuild(self) -> None:
         self._call("rebuild")
 
+    def scrub(self, item: str) -> None:
+        self._call("scrub", item)
+
+    def progress(self) -> tuple[int, int] | None:
+        """How many items a rebuild has indexed, and of how many. None when no rebuild is under way."""
+        total, left = self._db.meta("rebuilt_items"), self.backlog()
+        return (max(int(total) - left, 0), int(total)) if total and int(total) and left else None
+
     def counts(self) -> dict[str, int]:
         return dict(self._call("counts"))
 

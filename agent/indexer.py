@@ -1,6 +1,7 @@
 """Keeps Chroma equal to SQL: drains the outbox, and rebuilds an index that is missing, damaged or outdated."""
 
 import logging
+import sqlite3
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -11,6 +12,7 @@ from typing import TypeVar
 from sqlalchemy import delete, func, insert, select
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.orm import Session
+from tqdm import tqdm
 
 from agent.errors import DeskError
 from agent.memory.vectors import vectors_of
@@ -32,6 +34,7 @@ class Indexer:
         self._chroma: chroma.Chroma | None = None
         self._built_with = ""
         self._closed = False
+        self._bar = tqdm(disable=True)
 
     def sync(self, prefix: str) -> None:
         while self._mending(lambda store: self._drain(store, prefix)):
@@ -64,6 +67,19 @@ class Indexer:
             self._chroma, self._built_with = chroma.Chroma(self._folder), self._embedder().name
             with self._db.write() as session:
                 session.add(MetaRow(key="embedder", value=self._built_with))
+                session.merge(MetaRow(key="rebuilt_items", value=str(len(items))))
+            self._bar.close()
+            self._bar = tqdm(total=len(items), desc="Rebuilding the index", unit=" items", disable=not items, delay=1)
+
+    def scrub(self, item: str) -> None:
+        """Leave no trace of a removed item's text in Chroma's files."""
+        self.sync("memory")
+        with self._lock:
+            self._shut()
+            try:
+                chroma.scrub(self._folder, item)
+            except sqlite3.Error:  # another release of Chroma, with other tables
+                self.rebuild()
 
     def close(self) -> None:
         with self._lock:
@@ -134,6 +150,11 @@ class Indexer:
         store.remove(name, sorted(items - texts.keys()))
         with self._db.write() as session:
             session.execute(delete(OutboxRow).where(OutboxRow.id.in_(row.id for row in rows)))
+            if finished := session.scalar(select(OutboxRow.id).limit(1)) is None:
+                session.execute(delete(MetaRow).where(MetaRow.key == "rebuilt_items"))
+        self._bar.update(len(rows))
+        if finished:
+            self._bar.close()
         return True
 
 

@@ -1,7 +1,9 @@
 """The Chroma folder. Only the process that owns the home may open it: two writers lose data silently."""
 
 import shutil
+import sqlite3
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 
 import chromadb
@@ -51,3 +53,11 @@ def wipe(folder: Path) -> None:
     # Chroma caches one system per path, even one that failed to start.
     chromadb.api.client.SharedSystemClient.clear_system_cache()
     shutil.rmtree(folder, ignore_errors=True)
+
+
+def scrub(folder: Path, item: str) -> None:
+    """Chroma keeps a deleted text in its log, its word index and its free pages. Call this with Chroma closed."""
+    with closing(sqlite3.connect(folder / "chroma.sqlite3", isolation_level=None)) as file:
+        file.execute("UPDATE embeddings_queue SET metadata = NULL WHERE id = ?", [item])
+        file.execute("INSERT INTO embedding_fulltext_search (embedding_fulltext_search) VALUES ('optimize')")
+        file.execute("VACUUM")

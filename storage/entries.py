@@ -28,6 +28,7 @@ class Entry(BaseModel):
 
     evidence: list[Evidence] = []
     doubt: str = ""  # how a fact's text goes beyond its quotes
+    cited: str = ""  # a source that a person named; nothing checks it
     dated: date | None = None
     expires: date | None = None
     pinned: bool = False
@@ -38,7 +39,7 @@ class Entry(BaseModel):
     run_id: str | None = None
     nodes: list[str] = []  # the nodes that taught it
     question: str = ""  # what a fact answers
-    reason: str = ""  # why it was rejected or retired
+    reason: str = ""  # why it was rejected or retired; on an import, that it was so elsewhere
 
     @property
     def ref(self) -> MemoryRef:

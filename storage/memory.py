@@ -1,13 +1,14 @@
 """Reading and writing entries. Every write adds a version and tells the index."""
 
 import hashlib
+import re
 import secrets
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import UTC
 from typing import Any
 
-from sqlalchemy import ColumnElement, delete, insert, select, update
+from sqlalchemy import ColumnElement, delete, insert, select, text, update
 from sqlalchemy.orm import Session
 
 from storage import sources
@@ -24,6 +25,10 @@ def collection(domain_id: int, kind: str) -> str:
 
 def new_id() -> str:
     return "m" + secrets.token_hex(6)
+
+
+def is_id(text: str) -> bool:
+    return bool(re.fullmatch("m[0-9a-f]{12}", text))
 
 
 def fingerprint(text: str) -> str:
@@ -59,6 +64,21 @@ def add(session: Session, entries: Sequence[Entry], actor: str, action: str = "p
     return fresh
 
 
+def add_with_past(session: Session, entry: Entry, past: Sequence[Version], actor: str) -> Entry:
+    """An imported entry, pending, on top of its history from elsewhere. That history cannot be undone here."""
+    fresh = entry.model_copy(update={"status": "pending", "version": len(past) + 1})
+    rows = [
+        _version(old.entry.model_copy(update={"version": number}), old.actor, old.action, entry.id) | {"at": old.at}
+        for number, old in enumerate(past, 1)
+    ]
+    rows.append(_version(fresh, actor, "imported", entry.id))
+    session.execute(insert(EntryRow), [_columns(fresh)])
+    session.execute(insert(VersionRow), [row | {"undone": True} for row in rows])
+    quoted = (item.source for version in (fresh, *(old.entry for old in past)) for item in version.evidence)
+    sources.hold(session, quoted, entry.id)
+    return fresh
+
+
 def revise(session: Session, old: Entry, changes: dict[str, Any], actor: str, action: str, batch: str) -> Entry:
     new = old.model_copy(update={**changes, "version": old.version + 1})
     session.execute(
@@ -75,6 +95,8 @@ def erase(session: Session, entry: Entry) -> None:
     session.execute(delete(EntryRow).where(EntryRow.id == entry.id))
     sources.release(session, entry.id)
     _reindex(session, entry, None)
+    # The word index keeps deleted words until its segments are merged.
+    session.execute(text("INSERT INTO entry_words (entry_words) VALUES ('optimize')"))
 
 
 def history(session: Session, entry_id: str) -> list[Version]:
@@ -112,9 +134,10 @@ def _reindex(session: Session, old: Entry, new: Entry | None) -> None:
 
 def _columns(entry: Entry) -> dict[str, Any]:
     copied = ("id", "domain_id", "kind", "status", "origin", "pinned", "expires", "run_id")
+    named = dict.fromkeys(f"{item.title} {item.url}" for item in entry.evidence)
     return {name: getattr(entry, name) for name in copied} | {
         "fingerprint": fingerprint(entry.text),
-        "folded": entry.text.casefold(),
+        "folded": "\n".join([entry.text, entry.cited, *named]).casefold(),
         "body": entry.model_dump_json(),
     }
 

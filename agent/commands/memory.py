@@ -1,18 +1,20 @@
 """`memento memory`."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from agent.commands.common import AsJson, Domain, opened, show
-from agent.text.clean import one_line
+from agent.commands.common import AsJson, Domain, opened, read_file, say, show, write_file
+from agent.text.clean import count, one_line
 
 if TYPE_CHECKING:
     from agent.desk import Desk
     from storage.entries import Entry
 
 app = typer.Typer(help="Read and review what the agent may remember.")
+CHECKED_FOR_CONFLICTS = 100
 EntryId = Annotated[str, typer.Argument(metavar="ID")]
 EntryIds = Annotated[list[str], typer.Argument(metavar="ID...")]
 Reason = Annotated[str, typer.Option(help="Why. Later proposals heed the reason for a rejection.")]
@@ -70,11 +72,25 @@ def add(
 def approve(
     entry_ids: EntryIds,
     text: Annotated[str | None, typer.Option(help="Approve this wording instead.")] = None,
+    replace: Annotated[list[str] | None, typer.Option(metavar="ID", help="Retire this entry in its favour.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Approve entries, which saves them to Chroma."""
+    from agent.errors import DeskError
+    from agent.facades.review import Decision
+
+    if replace and len(entry_ids) != 1:
+        raise DeskError("One entry replaces the old one. Give one id with --replace.")
     with opened() as desk:
-        _print(desk, desk.memory.approve(entry_ids, text=text), as_json)
+        if replace:
+            old = [desk.memory.get(entry_id).id for entry_id in replace]
+            approved = desk.review.approve([Decision(entry_ids[0], text=text, change="replace", targets=old)])
+        else:
+            approved = desk.memory.approve(entry_ids, text=text)
+        for entry in approved[:CHECKED_FOR_CONFLICTS]:
+            for other in desk.review.card(entry).conflicts:
+                say(f'{entry.id} may contradict {other.id}, "{one_line(other.text)}". Both are in use; retire one.')
+        _print(desk, approved, as_json)
 
 
 @app.command()
@@ -96,6 +112,47 @@ def undo(entry_id: EntryId, as_json: AsJson = False) -> None:
     """Take back the latest decision on an entry."""
     with opened() as desk:
         _print(desk, desk.memory.undo([entry_id])[0], as_json)
+
+
+@app.command()
+def export(
+    file: Annotated[Path, typer.Argument(help="Ends in .jsonl (lossless), .csv, .xlsx or .md (a handbook).")],
+    status: Annotated[str | None, typer.Option(help="pending, approved, rejected or retired.")] = None,
+    domain: Domain = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write entries to a file, of every status and domain unless told."""
+    with opened() as desk:
+        write_file(file, desk.memory_files.export(file.suffix.lower()[1:], domain=domain, status=status))
+    show(as_json, {"file": str(file)}, f"Wrote {file}.")
+
+
+@app.command("import")
+def import_entries(
+    file: Annotated[Path, typer.Argument(help="JSON Lines, CSV or Excel, with a column called text.")],
+    domain: Annotated[str | None, typer.Option(help="Put every row here, whatever domain it names.")] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would be added, and add nothing.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Add a file's rows as pending entries: all of them, or none."""
+    from agent.views import contract
+    from agent.views.arrival import remarks
+
+    content = read_file(file)
+    with opened() as desk:
+        if dry_run:
+            found = desk.memory_files.preview(file.name, content, domain)
+            data = [contract.entry(row.entry, {0: row.domain}) for row in found.rows]
+            lines = [f"{row.entry.kind:13}  {row.domain}  {one_line(row.entry.text)}" for row in found.rows]
+            lines.append(f"Would add {count(len(data), 'pending entry', 'pending entries')}.")
+        else:
+            added, found = desk.memory_files.load(file.name, content, domain)
+            domains = desk.domains.names()
+            data = [contract.entry(entry, domains) for entry in added]
+            lines = [f"Added {count(len(data), 'pending entry', 'pending entries')}."]
+    for remark in remarks(found):
+        say(remark)
+    show(as_json, data, "\n".join(lines))
 
 
 def _print(desk: "Desk", found: "Entry | Sequence[Entry]", as_json: bool) -> None:

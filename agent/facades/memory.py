@@ -10,12 +10,15 @@ from sqlalchemy import func, select
 from agent.errors import DeskError
 from agent.facades.domains import Domains
 from agent.home import Home
-from agent.memory.gate import Gate, valid_kind, valid_text
+from agent.memory.erase import erase
+from agent.memory.gate import Gate, valid_kind, valid_source, valid_text
 from agent.memory.recall import Recalled, View, recall
 from storage import memory
 from storage.entries import KINDS, STATUSES, Entry, Version
 from storage.records import MemoryRef
 from storage.tables import EntryRow
+
+EDITABLE = ("text", "kind", "cited", "dated", "expires", "pinned")
 
 
 class Memory:
@@ -65,11 +68,14 @@ class Memory:
         *,
         dated: date | None = None,
         expires: date | None = None,
+        cited: str = "",
     ) -> Entry:
         """A pending entry. It is used once approved."""
         text, kind = valid_text(text), valid_kind(kind)
         domain_id = self._domains.get(domain, create=True).id
-        entry = Entry(domain_id=domain_id, kind=kind, text=text, dated=dated, expires=expires)
+        entry = Entry(
+            domain_id=domain_id, kind=kind, text=text, dated=dated, expires=expires, cited=valid_source(cited)
+        )
         with self._home.db.write() as session:
             return memory.add(session, [entry], self._actor, "added")[0]
 
@@ -92,6 +98,30 @@ class Memory:
     def undo(self, entry_ids: Sequence[str]) -> list[Entry]:
         with deciding(self._home, self._actor) as gate:
             return [gate.undo(gate.get(entry_id)) for entry_id in reversed(dict.fromkeys(entry_ids))]
+
+    def edit(self, entry_id: str, changes: dict[str, Any], version: int | None = None) -> Entry:
+        """Raises ConflictError if `version`, the one that the person saw, is no longer the latest."""
+        if unknown := changes.keys() - EDITABLE:
+            raise DeskError(f'"{min(unknown)}" cannot be edited. Use: {", ".join(EDITABLE)}.')
+        action = ("pinned" if changes["pinned"] else "unpinned") if changes.keys() == {"pinned"} else "edited"
+        with deciding(self._home, self._actor) as gate:
+            return gate.edit(gate.get(entry_id, version), changes, action)
+
+    def move(self, entry_id: str, domain: str) -> Entry:
+        to = self._domains.get(domain)
+        with deciding(self._home, self._actor) as gate:
+            return gate.edit(gate.get(entry_id), {"domain_id": to.id}, f"moved it to {to.name}")
+
+    def restore(self, entry_id: str, earlier: int, version: int | None = None) -> Entry:
+        with deciding(self._home, self._actor) as gate:
+            return gate.restore(gate.get(entry_id, version), earlier)
+
+    def erase(self, entry_id: str) -> None:
+        """For good, from the database's and Chroma's files too. Earlier backups and exports keep the text."""
+        with self._home.db.write() as session:
+            erase(session, Gate(session, self._actor).get(entry_id))
+        self._home.index.scrub(entry_id)
+        self._home.db.checkpoint()
 
 
 @contextmanager

@@ -83,14 +83,18 @@ class Review:
             return [gate.approve(gate.get(item.id, item.version), item.changes) for item in decisions]
 
     def approve_safe(self, decisions: Sequence[Decision]) -> tuple[list[str], list[str]]:
-        """Bulk approval. Returns the ids approved, and those skipped as flagged or in an unresolved conflict."""
+        """Bulk approval. Returns the ids approved, and those skipped because they need a look of their own."""
         from agent.memory import similar
 
         with self._home.db.read() as session:
             stored = memory.load(session, (item.id for item in decisions))
+            targets = memory.load(session, (i for item in (*stored.values(), *decisions) for i in item.targets))
+        in_force = {target.id for target in targets.values() if target.status == "approved"}
         entries = [stored[item.id].model_copy(update=item.changes) for item in decisions if item.id in stored]
         resolved = {item.id for item in decisions if item.change}
         skipped = {entry.id for entry in entries if compare.reads_as_instruction(entry)}
+        skipped |= {entry.id for entry in entries if entry.origin == "import" and entry.reason}
+        skipped |= {entry.id for entry in entries if entry.targets and not in_force.issuperset(entry.targets)}
         skipped |= similar.in_conflict(self._home, [entry for entry in entries if entry.id not in resolved])
         safe = [item for item in decisions if item.id not in skipped]
         self.approve(safe)

@@ -46,6 +46,9 @@ class Setup:
         """Empty Chroma and queue everything for indexing again."""
         self._home.index.rebuild()
 
+    def index_progress(self) -> tuple[int, int] | None:
+        return self._home.index.progress()
+
     def prepare_model(self) -> None:
         """Start the built-in model's download, if that model is the one in use."""
         if self.settings.uses_builtin_model:

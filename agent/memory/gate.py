@@ -16,7 +16,7 @@ from storage.entries import KINDS, Entry
 from storage.tables import VersionRow
 
 LONGEST_TEXT = 20_000
-_CONTENT = ("domain_id", "kind", "text", "evidence", "doubt", "dated", "expires", "pinned")
+_CONTENT = ("domain_id", "kind", "text", "evidence", "doubt", "cited", "dated", "expires", "pinned")
 
 
 def valid_text(text: str) -> str:
@@ -31,6 +31,12 @@ def valid_kind(kind: str) -> Any:
     if (known := "_".join(kind.casefold().replace("-", " ").split())) not in KINDS:
         raise DeskError(f'"{kind[:40]}" is not a kind of entry. Use one of: {", ".join(KINDS)}.')
     return known
+
+
+def valid_source(source: str) -> str:
+    if len(source) > LONGEST_TEXT:
+        raise DeskError(f"A source may have {LONGEST_TEXT:,} characters; this has {len(source):,}.")
+    return clean(source).strip()
 
 
 class Gate:
@@ -155,7 +161,7 @@ class Gate:
         return memory.revise(self._session, entry, changes, self._actor, action, batch)
 
 
-_CHECKS = {"text": valid_text, "kind": valid_kind}
+_CHECKS = {"text": valid_text, "kind": valid_kind, "cited": valid_source}
 
 
 def _batch() -> str:

@@ -6,11 +6,10 @@ from collections.abc import Iterable
 from datetime import date
 from pathlib import Path, PurePosixPath
 
-from charset_normalizer import from_bytes
-
 from agent.errors import SourceError
 from agent.text.clean import clean, shorten
 from agent.text.dates import provider_date
+from agent.text.decode import decode
 from storage.records import Source
 from storage.sources import identify
 
@@ -55,10 +54,7 @@ def read(name: str, content: bytes) -> Source:
     if path.suffix.lower() not in SUFFIXES:
         raise SourceError(f"This kind of file is not read. Use {', '.join(SUFFIXES)}.")
     _check_size(len(content))
-    decoded = from_bytes(content).best()
-    if decoded is None:
-        raise SourceError("It is not a text file.")
-    text = clean(str(decoded))
+    text = clean(decode(content))
     if not text.strip():
         raise SourceError("It is empty.")
     heading = _HEADING.match(text[:2000])

@@ -45,6 +45,10 @@ def words(text: str) -> list[str]:
     return _WORD.findall(fold(text))
 
 
+def unspaced(text: str) -> bool:
+    return bool(re.search(f"[{_UNSPACED}]", text))
+
+
 def content_words(text: str) -> list[str]:
     skipped = FUNCTION_WORDS["en"] | FUNCTION_WORDS[detect(text)]
     return [fold(word) for word in _WORD.findall(text.lower()) if word not in skipped]

@@ -55,6 +55,7 @@ def entry(entry: Entry, domains: Mapping[int, str]) -> Json:
     fields = {"id", "kind", "text", "status", "version", "dated", "expires", "pinned", "change", "targets", "reason"}
     return entry.model_dump(mode="json", include=fields) | {
         "domain": domains[entry.domain_id],
+        "cited": entry.cited,
         "evidence": list(map(evidence, entry.evidence)),
     }
 

@@ -188,6 +188,7 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_passages_document_id"), "passages", ["document_id"], unique=False)
     _word_index()
+    _entry_word_index()
     op.execute("INSERT INTO domains (name, description) VALUES ('general', '')")
 
 
@@ -203,4 +204,19 @@ def _word_index() -> None:
     op.execute(
         "CREATE TRIGGER passage_removed AFTER DELETE ON passages BEGIN"
         " INSERT INTO passage_words (passage_words, rowid, text) VALUES ('delete', old.id, old.text); END"
+    )
+
+
+def _entry_word_index() -> None:
+    op.execute(
+        "CREATE VIRTUAL TABLE entry_words USING fts5"
+        "(folded, content='entries', content_rowid='number', tokenize='unicode61 remove_diacritics 2')"
+    )
+    added = "INSERT INTO entry_words (rowid, folded) VALUES (new.number, new.folded);"
+    removed = "INSERT INTO entry_words (entry_words, rowid, folded) VALUES ('delete', old.number, old.folded);"
+    op.execute(f"CREATE TRIGGER entry_added AFTER INSERT ON entries BEGIN {added} END")
+    op.execute(f"CREATE TRIGGER entry_removed AFTER DELETE ON entries BEGIN {removed} END")
+    op.execute(
+        "CREATE TRIGGER entry_changed AFTER UPDATE ON entries WHEN old.folded != new.folded"
+        f" BEGIN {removed} {added} END"
     )

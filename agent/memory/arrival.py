@@ -1,0 +1,94 @@
+"""What a memory file would add: every row read, and held against what is stored."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from agent.errors import DeskError, SourceError
+from agent.facades.domains import GENERAL, LONGEST_NAME
+from agent.memory import rows
+from agent.memory.rows import Row
+from agent.research.evidence import doubt
+from agent.tabular import records
+from agent.text.clean import one_line
+from storage import memory
+from storage.entries import Entry
+from storage.records import Evidence, Source
+from storage.sources import identify
+from storage.tables import EntryRow
+
+PROBLEMS_NAMED = 5
+
+
+@dataclass
+class Arrival:
+    rows: list[Row]
+    unread: list[str]  # columns that mean nothing here
+    known: int = 0  # rows left out, because memory or an earlier row says the same
+    lost_quotes: int = 0  # quotes that the file's sources do not bear out
+    new_domains: list[str] = field(default_factory=list)
+    sources: dict[str, Source] = field(default_factory=dict)
+
+
+def read(name: str, content: bytes) -> Arrival:
+    try:
+        found = records.read(name, content, rows.COLUMNS, rows.KEYS)
+    except SourceError as error:
+        raise DeskError(f"Nothing was imported from {name}. {error}") from error
+    parsed, problems = [], []
+    for record in found:
+        try:
+            parsed.append(rows.parse(record))
+            if len(record.text("domain")) > LONGEST_NAME:
+                raise DeskError(f"A domain's name may have {LONGEST_NAME} characters.")
+        except DeskError as error:
+            problems.append(f"{record.place}: {error}")
+    if problems:
+        more = f" And {len(problems) - PROBLEMS_NAMED:,} more." if len(problems) > PROBLEMS_NAMED else ""
+        raise DeskError(f"Nothing was imported from {name}. {' '.join(problems[:PROBLEMS_NAMED])}{more}")
+    columns = {column for record in found if "format" not in record.values for column in record.values}
+    return Arrival(parsed, sorted(columns - rows.COLUMNS.keys() - {""}))
+
+
+def settle(session: Session, arrival: Arrival, domains: Mapping[int, str], into: str | None) -> None:
+    """Give each row its domain's name and a free id, check its quotes, and drop what is known."""
+    spelled = {name.casefold(): name for name in domains.values()}
+    stored = session.execute(select(EntryRow.domain_id, EntryRow.kind, EntryRow.fingerprint, EntryRow.id)).all()
+    seen = {(domains[row.domain_id], row.kind, row.fingerprint) for row in stored}
+    taken = {row.id for row in stored}
+    offered = {source.id: source for row in arrival.rows for source in row.sources}
+    fresh = []
+    for row in arrival.rows:
+        name = one_line(into or row.domain) or domains[GENERAL]
+        row.domain = spelled.setdefault(name.casefold(), name)
+        key = (row.domain, row.entry.kind, memory.fingerprint(row.entry.text))
+        if key in seen or row.entry.change in ("evidence", "retire"):  # those only make sense beside their target
+            arrival.known += 1
+            continue
+        seen.add(key)
+        entry_id = row.entry.id if memory.is_id(row.entry.id) and row.entry.id not in taken else memory.new_id()
+        taken.add(entry_id)
+        quotes = len(row.entry.evidence)
+        for entry in (row.entry, *(old.entry for old in row.past)):
+            entry.id, entry.change, entry.targets = entry_id, "add", []
+            _check_quotes(entry, offered, arrival.sources)
+        arrival.lost_quotes += quotes - len(row.entry.evidence)
+        fresh.append(row)
+    arrival.rows = fresh
+    arrival.new_domains = sorted({row.domain for row in fresh} - set(domains.values()))
+
+
+def _check_quotes(entry: Entry, offered: Mapping[str, Source], kept: dict[str, Source]) -> None:
+    checked: list[Evidence] = []
+    for item in entry.evidence:
+        source = offered.get(item.source)
+        if item.kind == "analyst":
+            checked.append(item)
+        elif source and item.quote and source.text[item.start : item.end] == item.quote:
+            # The id comes from the content, so a file cannot pass its text off as a source stored here.
+            source_id = identify(source.url, source.text, source.published)
+            kept.setdefault(source_id, source.model_copy(update={"id": source_id}))
+            checked.append(item.model_copy(update={"source": source_id, "url": source.url}))
+    entry.evidence, entry.doubt = checked, doubt(entry.text, checked) if checked else ""

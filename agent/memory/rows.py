@@ -1,0 +1,137 @@
+"""An entry as a row of a file, and back."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+from sqlalchemy.orm import Session
+
+from agent.errors import DeskError
+from agent.memory.gate import valid_kind, valid_source, valid_text
+from agent.tabular.records import Record
+from agent.text.clean import clean
+from agent.text.dates import typed_date
+from storage import memory, sources
+from storage.entries import Entry, Version
+from storage.records import Source
+
+FORMAT = "memento-memory/1"
+HEADER = ("text", "kind", "domain", "status", "date", "expires", "pinned", "source", "quote", "reason", "id")
+KEYS = ("text", "case")
+COLUMNS = dict.fromkeys((*HEADER, "case", "plan", "case_label"), ()) | {
+    "text": ("entry", "memory", "content", "fact", "statement"),
+    "kind": ("type",),
+    "date": ("dated", "published", "as of"),
+    "expires": ("expiry", "expiry date", "valid until"),
+    "source": ("cited", "url", "link"),
+}
+_KEPT = ("id", "created", "author", "evidence", "question", "change", "targets")  # of our own JSON Lines
+_KIND_LABELS = {"planning rule": "decomposition", "decomposition rule": "decomposition"} | dict.fromkeys(
+    ("search rule", "web-action rule", "web action rule"), "web_action"
+)
+_YES_OR_NO = TypeAdapter(bool)
+
+
+@dataclass
+class Row:
+    entry: Entry
+    domain: str
+    past: list[Version] = field(default_factory=list)
+    sources: list[Source] = field(default_factory=list)
+
+
+def as_cells(entry: Entry, domain: str) -> list[str]:
+    named = dict.fromkeys(filter(None, [entry.cited, *(item.url for item in entry.evidence)]))
+    dated, expires = (day.isoformat() if day else "" for day in (entry.dated, entry.expires))
+    quotes = "\n".join(item.quote for item in entry.evidence)[:20_000]
+    state = [entry.kind, domain, entry.status, dated, expires, "yes" if entry.pinned else ""]
+    return [entry.text, *state, "\n".join(named), quotes, entry.reason, entry.id]
+
+
+def as_json_lines(session: Session, entries: list[Entry], domains: Mapping[int, str]) -> Iterator[str]:
+    """Each entry with its history. A source stands once, on the first line that quotes it."""
+    written: set[str] = set()
+    for entry in entries:
+        history = memory.history(session, entry.id)
+        quoted = {item.source for version in history for item in version.entry.evidence} - written
+        written |= quoted
+        stored = sources.load(session, quoted) if quoted else {}
+        line = entry.model_dump(mode="json", exclude={"domain_id"}) | {
+            "domain": domains[entry.domain_id],
+            "format": FORMAT,
+            "history": [version.model_dump(mode="json", exclude={"entry": {"domain_id"}}) for version in history],
+            "sources": [stored[source_id].model_dump(mode="json") for source_id in sorted(stored)],
+        }
+        yield json.dumps(line, ensure_ascii=False) + "\n"
+
+
+def parse(record: Record) -> Row:
+    """Raises DeskError with what is wrong in the row."""
+    for column in COLUMNS.keys() - {"plan"}:
+        if isinstance(record.values.get(column), dict | list):
+            raise DeskError(f'"{column}" must be plain text.')
+    is_case = bool(record.text("case")) and not record.text("text")
+    kind = record.text("kind") or ("case" if is_case else "fact")
+    status, quote = record.text("status").casefold(), record.text("quote")
+    entry = Entry(
+        domain_id=0,
+        origin="import",
+        text=valid_text(_case_text(record) if is_case else record.text("text")),
+        kind=valid_kind(_KIND_LABELS.get(kind.casefold(), kind)),
+        dated=_day(record, "date"),
+        expires=_day(record, "expires"),
+        pinned=_yes(record.text("pinned")),
+        cited=valid_source("\n".join(filter(None, [record.text("source"), quote and f"“{quote}”"]))),
+    )
+    if status in ("rejected", "retired"):
+        entry.reason = f"It was {status} where it came from. {record.text('reason')}".strip()[:500]
+    elif status == "pending":
+        entry.reason = record.text("reason")[:500]
+    row = Row(entry, record.text("domain"))
+    return _with_past(row, record.values) if record.text("format").startswith("memento-memory/") else row
+
+
+def _with_past(row: Row, values: dict[str, Any]) -> Row:
+    if values["format"] != FORMAT:
+        raise DeskError("A later release of Memento Desk wrote it. Upgrade to read it.")
+    try:
+        kept = {name: values[name] for name in _KEPT if name in values}
+        row.entry = Entry.model_validate(dict(row.entry) | kept)
+        row.past = [
+            Version.model_validate(old | {"entry": old["entry"] | {"domain_id": 0}})
+            for old in values.get("history", [])
+        ]
+        row.sources = list(map(Source.model_validate, values.get("sources", [])))
+        for part in (row.entry, *row.past, *row.sources):
+            part.model_dump_json()  # refuses text that cannot be stored
+        for old in row.past:
+            old.entry.text = valid_text(old.entry.text)
+    except (ValueError, TypeError, KeyError) as error:
+        raise DeskError("Its quotes or history are damaged. Export it again.") from error
+    return row
+
+
+def _day(record: Record, column: str) -> date | None:
+    return typed_date(record.text(column)) if record.text(column) else None
+
+
+def _yes(cell: str) -> bool:
+    try:
+        return cell.casefold() == "x" or _YES_OR_NO.validate_python(cell or False)
+    except ValidationError:
+        raise DeskError(f'"{cell[:40]}" under "pinned" is neither yes nor no.') from None
+
+
+def _case_text(record: Record) -> str:
+    """A case as Memento's case bank keeps it: a question, a plan as JSON, and whether the plan worked."""
+    plan = record.values.get("plan") or ""
+    try:
+        steps = (json.loads(plan) if isinstance(plan, str) else plan)["plan"]
+        plan = "\n".join(f"{number}. {step['description']}" for number, step in enumerate(steps, 1))
+    except (ValueError, TypeError, KeyError):
+        plan = str(plan)
+    outcome = "failed" if record.text("case_label").casefold() in ("negative", "0", "false") else "worked"
+    return clean(f"Question: {record.text('case')}\nA plan that {outcome}:\n{plan}")

@@ -1,0 +1,1 @@
+"""The one reader and writer of tables: CSV, Excel and JSON Lines."""

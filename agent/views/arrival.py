@@ -1,0 +1,19 @@
+"""What to tell a person about a memory file, beyond its rows."""
+
+from collections.abc import Iterator
+
+from agent.memory.arrival import Arrival
+from agent.text.clean import count, shorten
+
+
+def remarks(found: Arrival) -> Iterator[str]:
+    if found.known:
+        yield f"Left out as known already: {count(found.known, 'row')}."
+    if turned_down := sum(bool(row.entry.reason) for row in found.rows):
+        yield f"Rejected or retired where they came from, so bulk approval skips them: {count(turned_down, 'row')}."
+    if found.lost_quotes:
+        yield f"Dropped, because the file's sources do not hold them: {count(found.lost_quotes, 'quote')}."
+    if found.new_domains:
+        yield f"New domains: {shorten(', '.join(found.new_domains), 300)}."
+    if found.unread:
+        yield f"Columns not read: {shorten(', '.join(found.unread), 300)}."
