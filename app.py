@@ -13,6 +13,7 @@ def main() -> None:
         st.Page("pages/research.py", title="Research", icon=":material/account_tree:", default=True),
         st.Page("pages/runs.py", title="Runs", icon=":material/history:"),
         st.Page("pages/review.py", title=f"Review ({pending:,})" if pending else "Review", icon=":material/rule:"),
+        st.Page("pages/memory.py", title="Memory", icon=":material/neurology:"),
         st.Page("pages/library.py", title="Library", icon=":material/library_books:"),
         st.Page("pages/settings.py", title="Settings", icon=":material/tune:"),
     ]

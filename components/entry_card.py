@@ -8,6 +8,7 @@ import streamlit as st
 from agent.facades.review import Card, Decision
 from agent.research.evidence import doubt
 from agent.views import labels
+from components.draft import Draft
 from components.server import desk
 from components.text import part
 from storage.entries import KINDS
@@ -15,41 +16,42 @@ from storage.entries import KINDS
 _RESOLUTIONS: dict[Any, str] = {"replace": "Replace the old", "add": "Keep both", "merge": "Merge"}
 
 
-def decision(card: Card) -> Decision:
-    """What the card's widgets say now. The version is the one that was on the screen."""
-    entry, state = card.entry, st.session_state
-    return Decision(
-        entry.id,
-        state.get(f"base-{entry.id}", entry.version),
-        state.get(f"text-{entry.id}"),
-        state.get(f"kind-{entry.id}"),
-        state.get(f"resolve-{entry.id}") if card.conflicts else None,
-        [other.id for other in card.conflicts],
-    )
+class Proposal:
+    """A card with the reviewer's edits."""
 
+    def __init__(self, card: Card) -> None:
+        self.card, self.id = card, card.entry.id
+        self.draft = Draft(card.entry, "card", ("text", "kind"))
 
-def is_selected(card: Card) -> bool:
-    return bool(st.session_state.get(f"pick-{card.entry.id}"))
+    def decision(self) -> Decision:
+        """What the widgets say now. The version is the one that was on the screen."""
+        resolution = st.session_state.get(f"resolve-{self.id}") if self.card.conflicts else None
+        others = [other.id for other in self.card.conflicts]
+        return Decision(self.id, self.draft.version, change=resolution, targets=others, **self.draft.changes())
+
+    @property
+    def selected(self) -> bool:
+        return bool(st.session_state.get(f"pick-{self.id}"))
 
 
 def entry_card(
-    card: Card, domain: str, approve: Callable[[Card], None], reject: Callable[[Sequence[Card], str], None]
+    proposal: Proposal,
+    domain: str,
+    approve: Callable[[Proposal], None],
+    reject: Callable[[Sequence[Proposal], str], None],
 ) -> None:
-    entry = card.entry
-    theirs = _follow_changes(card)
+    card, entry, draft = proposal.card, proposal.card.entry, proposal.draft
     with st.container(border=True, key=f"card-{entry.id}"):
         body, side = st.columns([4, 1.25], gap="medium")
         with body:
             text = st.text_area(
                 "Text",
-                key=f"text-{entry.id}",
                 height="content",
                 label_visibility="collapsed",
                 disabled=entry.change == "retire",
-                persist_state="session",
+                **draft.widget("text"),
             )
-            if theirs:
-                part("note", theirs, "caution", "Someone else edited this meanwhile. Your text is kept above. Theirs:")
+            draft.show_clash()
             unsupported = doubt(text, entry.evidence) if text != entry.text and entry.evidence else entry.doubt
             part("entry.card", card, unsupported, domain, desk().runs.summary(entry.run_id))
             if card.conflicts:
@@ -59,7 +61,7 @@ def entry_card(
                     format_func=_RESOLUTIONS.__getitem__,
                     key=f"resolve-{entry.id}",
                     on_change=_draft_merge,
-                    args=(card,),
+                    args=(proposal,),
                     label_visibility="collapsed",
                 )
         with side:
@@ -67,10 +69,9 @@ def entry_card(
                 "Kind",
                 KINDS,
                 format_func=labels.KINDS.__getitem__,
-                key=f"kind-{entry.id}",
                 label_visibility="collapsed",
                 disabled=bool(entry.targets),
-                persist_state="session",
+                **draft.widget("kind"),
             )
             undecided = bool(card.conflicts) and not st.session_state.get(f"resolve-{entry.id}")
             with st.container(horizontal=True, gap="xsmall", wrap=False):
@@ -78,7 +79,7 @@ def entry_card(
                     "Approve",
                     key=f"approve-{entry.id}",
                     on_click=approve,
-                    args=(card,),
+                    args=(proposal,),
                     disabled=undecided,
                     width="stretch",
                 )
@@ -86,7 +87,7 @@ def entry_card(
                     "Reject",
                     key=f"reject-{entry.id}",
                     on_click=reject,
-                    args=([card], f"why-{entry.id}"),
+                    args=([proposal], f"why-{entry.id}"),
                     width="stretch",
                 )
             st.text_input(
@@ -95,22 +96,9 @@ def entry_card(
             st.checkbox("Select", key=f"pick-{entry.id}")
 
 
-def _follow_changes(card: Card) -> str:
-    """Fill the widgets from the entry, unless the user has typed in them. Returns the text that theirs clashes with."""
-    entry, state = card.entry, st.session_state
-    text, shown, clash = f"text-{entry.id}", f"shown-{entry.id}", f"clash-{entry.id}"
-    if text not in state or state.get(f"base-{entry.id}") != entry.version:
-        typed = text in state and state[text] not in (state.get(shown), entry.text)
-        state[clash] = entry.text if typed and state.get(shown) != entry.text else ""
-        if not typed:
-            state[text], state[f"kind-{entry.id}"] = entry.text, entry.kind
-        state[f"base-{entry.id}"], state[shown] = entry.version, entry.text
-    return str(state[clash])
-
-
-def _draft_merge(card: Card) -> None:
+def _draft_merge(proposal: Proposal) -> None:
     """A merge starts from both texts, for the reviewer to edit into one."""
-    text = f"text-{card.entry.id}"
+    card, text = proposal.card, proposal.draft.key("text")
     both = " ".join(entry.text for entry in [*card.conflicts, card.entry])
     merging = st.session_state[f"resolve-{card.entry.id}"] == "merge"
     if st.session_state[text] in (card.entry.text, both):

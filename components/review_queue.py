@@ -6,10 +6,10 @@ from typing import Any
 import streamlit as st
 
 from agent.desk import DeskError
-from agent.facades.review import Card, Decision
+from agent.facades.review import Decision
 from agent.text.clean import count
 from agent.views import labels
-from components.entry_card import decision, entry_card, is_selected
+from components.entry_card import Proposal, entry_card
 from components.notices import attempt, tell
 from components.paging import page_offset
 from components.server import desk
@@ -28,12 +28,12 @@ def review_queue() -> None:
     total = desk().review.count(**filters)
     undo, queue = st.container(), st.container()
     entries = desk().review.pending(**filters, offset=page_offset(total, PAGE, "review"), limit=PAGE)
-    cards = list(map(desk().review.card, entries))
+    cards = [Proposal(desk().review.card(entry)) for entry in entries]
     with undo:
         _undo()
     with queue:
-        for card in cards:
-            entry_card(card, domains[card.entry.domain_id], _approve, _reject)
+        for proposal in cards:
+            entry_card(proposal, domains[proposal.card.entry.domain_id], _approve, _reject)
         if not cards:
             empty_state("Nothing to review", "When a run ends, what it would like to remember appears here.")
     with bar:
@@ -50,8 +50,8 @@ def _filters(domains: list[str]) -> dict[str, Any]:
     return {"domain": domain, "kind": kind, "run_id": run_id}
 
 
-def _bulk(cards: list[Card], total: int, filters: dict[str, Any]) -> None:
-    if selected := list(filter(is_selected, cards)):
+def _bulk(cards: list[Proposal], total: int, filters: dict[str, Any]) -> None:
+    if selected := [card for card in cards if card.selected]:
         st.text_input(
             "Reason", key="why-selected", placeholder="Reason, if rejected", label_visibility="collapsed", width=170
         )
@@ -59,7 +59,7 @@ def _bulk(cards: list[Card], total: int, filters: dict[str, Any]) -> None:
         st.button(f"Approve {len(selected)} selected", type="primary", on_click=_approve_many, args=(selected, []))
     elif cards:
         # The ids are fixed now, so that a proposal that arrives before the click is not approved unseen.
-        shown = {card.entry.id for card in cards}
+        shown = {card.id for card in cards}
         others = desk().review.pending(**filters, limit=LARGEST_BULK) if total > len(cards) else []
         rest = [Decision(entry.id, entry.version) for entry in others if entry.id not in shown][
             : LARGEST_BULK - len(cards)
@@ -68,32 +68,38 @@ def _bulk(cards: list[Card], total: int, filters: dict[str, Any]) -> None:
         st.button(title, type="primary", icon=":material/done_all:", on_click=_approve_many, args=(cards, rest))
 
 
-def _approve(card: Card) -> None:
-    if attempt(desk().review.approve, [decision(card)]):
-        _remember("Approved 1 entry and saved it to memory.", [card.entry.id])
+def _approve(card: Proposal) -> None:
+    if attempt(desk().review.approve, [card.decision()]):
+        _remember("Approved 1 entry and saved it to memory.", [card.id])
 
 
-def _approve_many(cards: Sequence[Card], unseen: Sequence[Decision]) -> None:
+def _approve_many(cards: Sequence[Proposal], unseen: Sequence[Decision]) -> None:
     try:
-        approved, skipped = desk().review.approve_safe([*map(decision, cards), *unseen])
+        approved, skipped = desk().review.approve_safe([*map(Proposal.decision, cards), *unseen])
     except DeskError as error:
         tell(str(error), problem=True)
         return
-    left = f"Skipped {len(skipped):,} flagged or conflicting: decide on those one by one." if skipped else ""
+    left = (
+        f"Skipped {len(skipped):,} that need a look of their own, such as flagged or conflicting ones."
+        if skipped
+        else ""
+    )
     if approved:
         _remember(f"Approved {count(len(approved), 'entry', 'entries')} and saved to memory. {left}", approved)
     else:
         tell(left, problem=True)
 
 
-def _reject(cards: Sequence[Card], reason_key: str) -> None:
-    ids = [card.entry.id for card in cards]
+def _reject(cards: Sequence[Proposal], reason_key: str) -> None:
+    ids = [card.id for card in cards]
     if attempt(desk().memory.reject, ids, st.session_state.get(reason_key, "")):
         _remember(f"Rejected {count(len(ids), 'entry', 'entries')}.", ids)
 
 
 def _remember(what: str, ids: list[str]) -> None:
     st.session_state.setdefault("decided", []).append((what, ids))
+    for entry_id in ids:
+        st.session_state.pop(f"pick-{entry_id}", None)
 
 
 def _undo() -> None:

@@ -32,6 +32,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     desk().setup.prepare_model()
     # Unfinished runs go on without a visitor. The imports are slow, so the first page does not wait for them.
     threading.Thread(target=desk().start_workers, daemon=True).start()
+    threading.Thread(target=desk().setup.check_index, daemon=True).start()
     yield
     desk().close()
     # A model call in flight would hold the exit for minutes. Its step is repeated on the next start.

@@ -10,6 +10,7 @@ from agent.facades.setup import Check
 from agent.models.builtin import CHOICES
 from agent.settings import variable
 from components import model_status
+from components.index_status import rebuilding
 from components.server import desk
 from components.text import part
 
@@ -133,4 +134,5 @@ def memory() -> None:
         with st.container(horizontal=True):
             form.field(st.number_input, "max_proposals", "Most proposals from one run", min_value=0, max_value=100)
             form.field(st.text_input, "embeddings", "Embeddings: builtin, or openai\\:MODEL")
-        form.submit("memory", desk().setup.check_index)
+        form.submit("memory", desk().setup.refresh_index)
+        rebuilding()

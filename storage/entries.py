@@ -42,6 +42,10 @@ class Entry(BaseModel):
     reason: str = ""  # why it was rejected or retired; on an import, that it was so elsewhere
 
     @property
+    def stale(self) -> bool:
+        return self.expires is not None and self.expires < now().date()
+
+    @property
     def ref(self) -> MemoryRef:
         return MemoryRef(id=self.id, version=self.version)
 

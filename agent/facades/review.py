@@ -88,7 +88,8 @@ class Review:
 
         with self._home.db.read() as session:
             stored = memory.load(session, (item.id for item in decisions))
-            targets = memory.load(session, (i for item in (*stored.values(), *decisions) for i in item.targets))
+            aimed_at = [item.targets for item in stored.values()] + [item.targets for item in decisions]
+            targets = memory.load(session, set().union(*aimed_at))
         in_force = {target.id for target in targets.values() if target.status == "approved"}
         entries = [stored[item.id].model_copy(update=item.changes) for item in decisions if item.id in stored]
         resolved = {item.id for item in decisions if item.change}

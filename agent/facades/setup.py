@@ -1,6 +1,7 @@
 """`desk.setup`: settings, and checks that the model, the search and the index work."""
 
 import time
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -45,6 +46,17 @@ class Setup:
     def rebuild_index(self) -> None:
         """Empty Chroma and queue everything for indexing again."""
         self._home.index.rebuild()
+
+    def refresh_index(self) -> Check:
+        """Try the embedder, and bring the index up to date with it in the background."""
+
+        def check() -> str:
+            size = len(self._home.embedder.one("A test."))
+            self._home.index.counts()  # opening the index queues everything again if the embedder is new
+            threading.Thread(target=self.check_index, name="indexing", daemon=True).start()
+            return f"The embedder works: {size} dimensions ({self.settings.embeddings})."
+
+        return _checked("Index", check)
 
     def index_progress(self) -> tuple[int, int] | None:
         return self._home.index.progress()

@@ -9,7 +9,6 @@ from agent.home import Home
 from agent.text.words import name_terms, overlap, terms
 from storage import memory
 from storage.entries import Entry, Kind
-from storage.records import now
 from storage.tables import EntryRow
 
 # A fact must be about the question. A rule is general and so looks like no question: the nearest ones serve.
@@ -24,8 +23,7 @@ class View:
     domain_id: int
 
     def admits(self, entry: Entry) -> bool:
-        stale = entry.expires is not None and entry.expires < now().date()
-        return entry.status == "approved" and entry.domain_id == self.domain_id and not stale
+        return entry.status == "approved" and entry.domain_id == self.domain_id and not entry.stale
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from agent.text.clean import count, shorten
 from agent.views import labels
 from agent.views.citations import Citations, credit, link
+from agent.views.diff import word_diff
 from agent.views.progress import duration
 
 _FOLDER = Path(__file__).parent
@@ -21,7 +22,7 @@ templates = Environment(
     auto_reload=False,
 )
 templates.globals |= {"citations": Citations, "credit": credit, "link": link, "count": count, "labels": labels}
-templates.filters |= {"shorten": shorten, "duration": duration}
+templates.filters |= {"shorten": shorten, "duration": duration, "word_diff": word_diff}
 
 
 def part(macro: str, *arguments: Any, **options: Any) -> str:

@@ -1,0 +1,114 @@
+"""Finding entries: a list on the left, the chosen entry on the right."""
+
+from collections.abc import Mapping, Sequence
+
+import streamlit as st
+
+from agent.desk import DeskError
+from agent.facades.browse import MOST_COUNTED, Query
+from agent.facades.domains import Domain
+from agent.text.clean import count
+from agent.views import labels
+from components.clickable import clickable
+from components.memory import detail, new_entry
+from components.paging import page_offset
+from components.server import desk
+from components.text import empty_state, part
+from storage.entries import KINDS, STATUSES, Entry
+
+PAGE = 12
+
+
+def follow_link() -> None:
+    """A link to an entry opens in that entry's domain."""
+    if (entry := _chosen()) and st.session_state.get("followed") != entry.id:
+        st.session_state.update(domain=entry.domain_id, followed=entry.id)
+
+
+def entries(domain: Domain) -> None:
+    query = _filters(domain)
+    if st.session_state.get("memory-query") != query:
+        st.session_state.update({"memory-query": query, "page-memory": 0})
+    listing, side = st.columns(2, gap="medium")
+    with listing:
+        offset = st.session_state["page-memory"] * PAGE
+        found, total = desk().browse.find(query, offset, PAGE)
+        rows = st.container(gap="xsmall")
+        if (last := page_offset(total, PAGE, "memory")) != offset:
+            found, total = desk().browse.find(query, last, PAGE)
+        with rows:
+            if found:
+                capped = query.text and total >= MOST_COUNTED
+                part("muted", count(total, "entry", "entries") + (" or more" if capped else ""))
+                _list(found, {})
+            else:
+                _nothing(query)
+    with side:
+        _side(domain, found)
+
+
+def recall(domain: Domain) -> None:
+    question = st.text_input(
+        "What would be recalled for this question?", max_chars=2000, key="recall", persist_state="session"
+    )
+    if not question.strip():
+        empty_state("Try a question", "You see what a run in this domain would be given, with no model call.")
+        return
+    recalled = desk().memory.search(question, domain.name)
+    if not recalled:
+        empty_state("Nothing would be recalled", "No approved entry that is still valid is close to this question.")
+        return
+    listing, side = st.columns(2, gap="medium")
+    with listing:
+        _list([item.entry for item in recalled], {item.entry.id: item.score for item in recalled})
+    with side:
+        _side(domain, [item.entry for item in recalled])
+
+
+def _filters(domain: Domain) -> Query:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        text = st.text_input("Search", icon=":material/search:", placeholder="Words, a source or an id", max_chars=500)
+        mode = st.segmented_control("Match", ["Exact words", "Meaning"], default="Exact words", required=True)
+        status = st.selectbox(
+            "Status", [*STATUSES, ""], 1, lambda name: labels.ENTRIES.get(name, ("All",))[0], width=130
+        )
+        kind = st.selectbox("Kind", KINDS, None, labels.KINDS.__getitem__, placeholder="All", width=180)
+        origin = st.selectbox(
+            "Source", list(labels.ORIGINS), None, labels.ORIGINS.__getitem__, placeholder="All", width=160
+        )
+        if st.button("Add", icon=":material/add:", type="primary"):
+            new_entry.dialog(domain)
+    return Query(domain.name, text.strip(), mode == "Meaning", status or None, kind, origin)
+
+
+def _list(found: Sequence[Entry], scores: Mapping[str, float]) -> None:
+    if picked := clickable("entries", "memory.entries", found, st.query_params.get("entry", found[0].id), scores):
+        st.query_params["entry"] = picked
+        st.rerun()
+
+
+def _nothing(query: Query) -> None:
+    if query == Query(query.domain, by_meaning=query.by_meaning, status="approved"):
+        empty_state(
+            "Nothing is remembered here yet", "Approve a run's proposals under Review, add one, or import a file."
+        )
+    elif query.text and query.by_meaning and query.status != "approved":
+        empty_state("No match", "Only approved entries can be found by meaning. Try exact words.")
+    else:
+        empty_state("No match", "Try fewer words or filters, or the other kind of match.")
+
+
+def _side(domain: Domain, listed: Sequence[Entry]) -> None:
+    chosen = _chosen()
+    if chosen and chosen.domain_id == domain.id:
+        detail.show(chosen, domain)
+    elif listed:
+        detail.show(listed[0], domain)
+
+
+def _chosen() -> Entry | None:
+    try:
+        return desk().memory.get(st.query_params["entry"]) if "entry" in st.query_params else None
+    except DeskError:
+        del st.query_params["entry"]
+        return None

@@ -1,0 +1,16 @@
+// Shows HTML that the server's templates have escaped, and reports clicks on what carries data-pick or data-cite.
+export default function ({ data, parentElement, setTriggerValue }) {
+  const view = parentElement.querySelector(".md-clickable");
+  if (view.shown !== data) {
+    const focused = view.contains(document.activeElement) && document.activeElement.dataset.pick;
+    view.innerHTML = view.shown = data;
+    if (focused) view.querySelector(`[data-pick="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
+  }
+  view.onclick = (event) => {
+    const picked = event.target.closest("[data-pick], [data-cite]");
+    if (picked && !event.ctrlKey && !event.metaKey) {
+      event.preventDefault();
+      setTriggerValue("picked", picked.dataset.pick ?? picked.dataset.cite);
+    }
+  };
+}

@@ -1,0 +1,26 @@
+"""What the agent remembers."""
+
+import streamlit as st
+
+from components.domain_picker import pick_domain
+from components.index_status import rebuilding
+from components.memory import browser, domains, files, growth, stale
+from components.text import heading
+
+VIEWS = {
+    "Entries": browser.entries,
+    "Recall": browser.recall,
+    "Stale": stale.show,
+    "Growth": growth.show,
+    "Import and export": files.show,
+    "Domains": domains.show,
+}
+
+with st.container(key="wide"):
+    browser.follow_link()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        heading("Memory", "What the agent may use. Nothing is here without a person's approval.")
+        domain = pick_domain()
+    view = st.segmented_control("View", list(VIEWS), default="Entries", required=True, label_visibility="collapsed")
+    rebuilding()
+    VIEWS[view](domain)
