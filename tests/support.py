@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from agent.desk import Desk
+from storage.entries import Entry
 from storage.records import Node, Run
 from tests.world import QUESTION
 
@@ -49,6 +50,10 @@ class Cli:
 
 def ask(desk: Desk, question: str = QUESTION, **options: Any) -> Run:
     return desk.runs.wait(desk.runs.start(question, **options).id)
+
+
+def remember(desk: Desk, text: str, *arguments: Any, **options: Any) -> Entry:
+    return desk.memory.approve([desk.memory.add(text, *arguments, **options).id])[0]
 
 
 def node_of(run: Run, question: str) -> Node:

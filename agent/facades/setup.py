@@ -1,7 +1,7 @@
 """`desk.setup`: settings, and checks that the model, the search and the index work."""
 
-import time
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any

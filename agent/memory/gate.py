@@ -16,7 +16,7 @@ from storage.entries import KINDS, Entry
 from storage.tables import VersionRow
 
 LONGEST_TEXT = 20_000
-_CONTENT = ("domain_id", "kind", "text", "evidence", "doubt", "cited", "dated", "expires", "pinned")
+_CONTENT = ("kind", "text", "evidence", "doubt", "cited", "dated", "expires", "pinned")
 
 
 def valid_text(text: str) -> str:
@@ -102,7 +102,7 @@ class Gate:
         old = memory.at_version(self._session, entry.id, version)
         if old is None:
             raise DeskError(f"Entry {entry.id} has no version {version}.")
-        content = {name: getattr(old, name) for name in _CONTENT if name != "domain_id"}
+        content = {name: getattr(old, name) for name in _CONTENT}
         return self._revise(entry, content, f"restored version {version}", _batch())
 
     def undo(self, entry: Entry) -> Entry:

@@ -9,7 +9,6 @@ from agent.memory import compare, similar
 from agent.memory.recall import Recalled
 from storage import memory
 from storage.entries import Entry
-from storage.records import now
 from storage.tables import EntryRow
 
 
@@ -43,8 +42,7 @@ def _addition(candidate: Entry, same: list[Entry]) -> Entry | None:
         return None
     offered = {item.url for entry in same for item in entry.evidence}
     # An expired fact is renewed by finding it again, even in the same place.
-    stale = known.expires is not None and known.expires < now().date()
-    renewing = stale and not any(entry.targets == [known.id] and entry.status != "retired" for entry in same)
+    renewing = known.stale and not any(entry.targets == [known.id] and entry.status != "retired" for entry in same)
     new = [item for item in candidate.evidence if renewing or item.url not in offered]
     if not new:
         return None
