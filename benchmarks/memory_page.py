@@ -25,7 +25,7 @@ def fill(home: Path, size: int) -> None:
     with Desk(home) as desk:
         added, _ = desk.memory_files.load("rows.csv", "\n".join(["text", *rows]).encode())
         desk.memory.approve([entry.id for entry in added])
-        desk.library.upload("note.txt", b"A note, so that the dashboard opens on this domain.", None)
+        desk.library.upload([("note.txt", b"A note, so that the dashboard opens on this domain.")])
 
 
 def open_page(page: Page, url: str) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from filelock import FileLock
 from huggingface_hub import hf_hub_download
-from tqdm import tqdm  # type: ignore[import-untyped]
+from tqdm import tqdm
 
 from agent.models.builtin_catalog import CANDIDATES, FALLBACK_NOTE, Model
 from agent.models.builtin_child import Message, Send, run_as_child
