@@ -2,6 +2,7 @@
 
 import logging
 import sqlite3
+import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -69,7 +70,10 @@ class Indexer:
                 session.add(MetaRow(key="embedder", value=self._built_with))
                 session.merge(MetaRow(key="rebuilt_items", value=str(len(items))))
             self._bar.close()
-            self._bar = tqdm(total=len(items), desc="Rebuilding the index", unit=" items", disable=not items, delay=1)
+            pause = 0.1 if sys.stderr.isatty() else 10  # in a log, each update is a line
+            self._bar = tqdm(
+                total=len(items), desc="Indexing", unit=" items", disable=not items, delay=1, mininterval=pause
+            )
 
     def scrub(self, item: str) -> None:
         """Leave no trace of a removed item's text in Chroma's files."""

@@ -11,13 +11,14 @@ from playwright.sync_api import Page, sync_playwright
 
 
 @contextmanager
-def dashboard_page(home: Path) -> Iterator[tuple[Page, str]]:
+def dashboard_page(home: Path, *, builtin: bool = False) -> Iterator[tuple[Page, str]]:
     from tests.browser.dashboard import Dashboard
 
     os.environ["MEMENTO_HOME"] = str(home)
-    # With a server named, the built-in model is not started. A benchmark that needs replies sets its own.
-    os.environ.setdefault("OPENAI_BASE_URL", "http://127.0.0.1:9/v1")
-    os.environ.setdefault("MEMENTO_MODEL", "unused")
+    if not builtin:
+        # With a server named, the built-in model is not started. A benchmark that needs replies sets its own.
+        os.environ.setdefault("OPENAI_BASE_URL", "http://127.0.0.1:9/v1")
+        os.environ.setdefault("MEMENTO_MODEL", "unused")
     served = Dashboard(home / "dashboard.log")
     try:
         with sync_playwright() as playwright:
