@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 from agent import sample
 from agent.errors import DeskError
+from agent.facades.archive import Archive
 from agent.facades.browse import Browse
 from agent.facades.domains import SAMPLE, Domains
 from agent.facades.library import Library
@@ -17,6 +18,7 @@ from agent.facades.reports import Reports
 from agent.facades.review import Review
 from agent.facades.runs import Runs
 from agent.facades.setup import Setup
+from agent.facades.steering import Steering
 from agent.home import Home
 from agent.settings import default_home
 from storage.tables import MetaRow
@@ -42,6 +44,8 @@ class Desk:
         self.browse = Browse(self._home)
         self.review = Review(self._home, self.actor)
         self.runs = Runs(self._home, self.actor, self.start_workers)
+        self.steering = Steering(self._home, self.actor, self.start_workers)
+        self.archive = Archive(self._home, self.actor)
         self.reports = Reports(self._home, self.actor)
         self.setup = Setup(self._home)
 

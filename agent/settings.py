@@ -58,6 +58,8 @@ class Settings(BaseSettings):
     structured_output: Literal["json_schema", "json_object", "prompt"] = "json_schema"
     context_tokens: int = Field(16_000, ge=2000)
     model_timeout: float = Field(180, gt=0)
+    price_input: float | None = Field(None, ge=0, le=1e6)  # dollars for a million tokens
+    price_output: float | None = Field(None, ge=0, le=1e6)
     embeddings: Annotated[str, AfterValidator(_embedder)] = "builtin"
 
     tavily_api_key: Key = Field(SecretStr(""), validation_alias="TAVILY_API_KEY")

@@ -9,6 +9,7 @@ from agent.desk import DeskError
 from agent.facades.domains import SAMPLE, Domain
 from agent.research.budget import DEPTHS
 from agent.text.clean import count
+from agent.views.labels import SUPERVISION
 from agent.views.progress import duration
 from components import model_status, upload
 from components.domain_picker import pick_domain
@@ -18,8 +19,8 @@ from components.text import heading, label, part
 from storage.records import Depth
 
 
-def open_run(run_id: str) -> None:
-    st.switch_page("pages/research.py", query_params={"run": run_id})
+def open_run(run_id: str, **view: str) -> None:
+    st.switch_page("pages/research.py", query_params={"run": run_id, **view})
 
 
 def ask() -> None:
@@ -37,9 +38,10 @@ def ask() -> None:
             persist_state="session",
         )
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            domain = pick_domain()
+            domain = pick_domain(width=170)
             usual: Depth = "quick" if settings.uses_builtin_model else "standard"
             depth = st.segmented_control("Depth", list(DEPTHS), default=usual, required=True, format_func=str.title)
+            supervision = st.selectbox("Supervision", SUPERVISION, format_func=SUPERVISION.__getitem__, width=180)
             st.space("stretch")
             documents = desk().library.count(domain.name)
             sourceless = not (documents or settings.web_provider)
@@ -53,7 +55,9 @@ def ask() -> None:
         options = _options(domain, documents)
     if go:
         try:
-            open_run(desk().runs.start(question, depth=depth, domain=domain.name, **options).id)
+            open_run(
+                desk().runs.start(question, depth=depth, domain=domain.name, supervision=supervision, **options).id
+            )
         except DeskError as error:
             st.error(label(str(error)))
     if sourceless:
@@ -64,7 +68,7 @@ def ask() -> None:
 
 def _options(domain: Domain, documents: int) -> dict[str, Any]:
     provider = desk().setup.settings.web_provider
-    with st.expander("Options", type="compact"), st.container(horizontal=True):
+    with st.expander("Options", type="compact"), st.container(horizontal=True, vertical_alignment="bottom"):
         # The sample is fiction, so the web has nothing true to add.
         web = st.checkbox(
             f"Search the web ({provider or 'off'})", bool(provider) and domain.name != SAMPLE, disabled=not provider
@@ -72,7 +76,8 @@ def _options(domain: Domain, documents: int) -> dict[str, Any]:
         library = st.checkbox(
             f"Search the library ({count(documents, 'document')})", documents > 0, disabled=not documents
         )
-    return {"web": web, "library": library}
+        dollars = st.number_input("Money cap, in dollars", 0.0, value=None, placeholder="No cap", width=180)
+    return {"web": web, "library": library, "caps": {"dollars": dollars} if dollars else {}}
 
 
 def _offer_sources(domain: Domain) -> None:
@@ -112,8 +117,8 @@ def _examples(domain: Domain) -> None:
                 kwargs={"question": example},
             )
     recording = desk().runs.recording()
-    if recording and st.button("Open a recorded run", icon=":material/play_circle:"):
-        open_run(recording)
+    if recording and st.button("Watch a recorded run", icon=":material/play_circle:"):
+        open_run(recording, replay="1")
 
 
 _WEB_EXAMPLES = [

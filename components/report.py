@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from agent.text.clean import shorten
 from agent.views.citations import Citations
 from components.clickable import clickable
 from components.server import desk
@@ -15,6 +16,16 @@ def section(name: str, run: Run, report: Report) -> None:
     evidence = Citations(report).evidence
     if number and int(number) <= len(evidence):
         _source(run, evidence[int(number) - 1])
+
+
+def comparison(run: Run, current: Report) -> None:
+    earlier = {other.revision: other for other in reversed(run.reports) if other.revision != current.revision}
+    if earlier:
+        with st.expander("Compare with an earlier report"):
+            chosen = st.selectbox(
+                "Earlier report", earlier, format_func=lambda at: f"Report {at}: {shorten(earlier[at].question, 90)}"
+            )
+            part("report.comparison", earlier[chosen], current)
 
 
 @st.dialog("The quote and its source", width="large")

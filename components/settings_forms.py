@@ -101,6 +101,10 @@ def _server(form: Form) -> None:
     with st.container(horizontal=True):
         form.field(st.text_input, "model", "Model")
         form.field(st.text_input, "planner_model", "Planner model", placeholder="The same")
+    with st.container(horizontal=True):
+        for side in ("input", "output"):
+            title = f"Dollars a million {side} tokens"
+            form.field(st.number_input, f"price_{side}", title, min_value=0.0, placeholder="The list price, if known")
     with st.expander("More", type="compact"), st.container(horizontal=True):
         form.field(st.number_input, "context_tokens", "Context window, in tokens", min_value=2000, step=1000)
         position = list(_OUTPUT).index(form.settings.structured_output)

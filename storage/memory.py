@@ -91,10 +91,14 @@ def revise(session: Session, old: Entry, changes: dict[str, Any], actor: str, ac
     return new
 
 
-def erase(session: Session, entry: Entry) -> None:
+def remove(session: Session, entry: Entry) -> None:
     session.execute(delete(EntryRow).where(EntryRow.id == entry.id))
     sources.release(session, entry.id)
     _reindex(session, entry, None)
+
+
+def erase(session: Session, entry: Entry) -> None:
+    remove(session, entry)
     # The word index keeps deleted words until its segments are merged.
     session.execute(text("INSERT INTO entry_words (entry_words) VALUES ('optimize')"))
 

@@ -11,7 +11,8 @@ Depth = Literal["quick", "standard", "deep"]
 Supervision = Literal["auto", "plan", "waves"]
 RunStatus = Literal["running", "waiting", "paused", "failed", "cancelled", "done"]
 NodeStatus = Literal["proposed", "open", "working", "answered", "not_found", "failed", "pruned", "skipped"]
-StepKind = Literal["scout", "plan", "solve", "reflect", "synthesise", "report", "propose"]
+StepKind = Literal["scout", "plan", "restate", "solve", "reflect", "synthesise", "report", "propose"]
+Rating = Literal["good", "poor"]
 Action = Literal["SEARCH_MEMORY", "SEARCH_WEB", "SCRAPE_RESULTS", "GENERATE_ANSWER"]
 
 
@@ -106,6 +107,9 @@ class Node(BaseModel):
     asked: bool = False  # the root or a follow-up: scouted, planned and reported on, not solved
     wants_plan: bool = False
     by_analyst: bool = False
+    overruled: Claim | None = None  # the agent's finding, which the analyst corrected
+    premises: list[str] = []  # the answers that the question was written from, while those are being redone
+    afresh: bool = False  # retried: it searches again, whatever is remembered or cached
     from_memory: bool = False
     trail: list[Move] = []
     next_move: Move | None = None
@@ -124,7 +128,7 @@ class Node(BaseModel):
 
     @property
     def answer(self) -> str:
-        return self.finding.text if self.finding else ""
+        return self.finding.text if self.finding and self.status != "pruned" else ""
 
     def card(self) -> "NodeCard":
         return NodeCard(**{name: getattr(self, name) for name in NodeCard.model_fields})
@@ -151,6 +155,7 @@ class Wave(BaseModel):
 class Report(BaseModel):
     revision: int = 1
     created: datetime = Field(default_factory=now)
+    node: str = ROOT  # the question that it answers
     question: str
     language: str = "en"
     answer: Claim | None = None  # None: not found
@@ -219,8 +224,15 @@ class Run(BaseModel):
     rounds: int = 0  # waves opened by the agent
     exploring: bool = True  # another reflection may open a wave
     closing: str = ""  # why the research was cut short
+    spent: bool = False  # cut short by its budget, so that more budget lets it go on
     report_due: bool = True
+    reopened: list[str] = []  # earlier questions whose reports steering has outdated
     proposals_due: bool = True
+    lessons_drawn: bool = False
+    notes: list[str] = []  # the analyst's, for every later step
+    banned: list[str] = []  # addresses
+    rating: Rating | None = None
+    comment: str = ""
     gaps: list[str] = []
     contradictions: list[str] = []
     reports: list[Report] = []
@@ -233,7 +245,9 @@ class Run(BaseModel):
 
     @property
     def report(self) -> Report | None:
-        return self.reports[-1] if self.reports else None
+        """The latest report on the latest question that has one."""
+        standing = (report for report in self.reports if self.node(report.node).status != "pruned")
+        return max(standing, key=lambda report: (int(report.node[1:]), report.revision), default=None)
 
     def node(self, node_id: str) -> Node:
         return self.nodes[int(node_id[1:])]

@@ -3,10 +3,11 @@
 from datetime import datetime
 
 from pydantic import BaseModel
-from sqlalchemy import select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from storage.records import Depth, Event, Run, RunStatus, Usage, now
+from storage import sources
+from storage.records import Depth, Event, Rating, Run, RunStatus, Usage, now
 from storage.tables import EntryUseRow, EventRow, RunRow
 
 
@@ -22,6 +23,8 @@ class RunSummary(BaseModel):
     created: datetime
     recording: bool
     usage: Usage
+    rating: Rating | None
+    comment: str
     answer: str
     sub_questions: int
 
@@ -37,7 +40,9 @@ def save(session: Session, run: Run) -> None:
     row = session.get(RunRow, run.id) or RunRow(id=run.id, created=run.created, version=0)
     row.domain_id, row.status, row.busy = run.domain_id, run.status, bool(run.tickets)
     row.version += 1
-    row.folded = f"{run.title}\n{run.question}\n{answer}".casefold()
+    row.rating = run.rating or ""
+    asked = [node.question for node in run.nodes if node.asked]
+    row.folded = "\n".join([run.title, *asked, answer, run.comment]).casefold()
     row.summary = RunSummary(**shared, answer=answer, sub_questions=len(run.nodes) - 1).model_dump_json()
     row.body = run.model_dump_json()
     session.add(row)
@@ -49,6 +54,12 @@ def save(session: Session, run: Run) -> None:
         EntryUseRow(entry_id=entry_id, run_id=run.id, version=version, day=now().date())
         for entry_id, version in used.items()
     )
+
+
+def remove(session: Session, run_id: str) -> None:
+    """With its events, and the sources that nothing else holds."""
+    session.execute(delete(RunRow).where(RunRow.id == run_id))
+    sources.release(session, run_id)
 
 
 def log(session: Session, run_id: str, event: Event) -> None:

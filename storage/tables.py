@@ -39,6 +39,7 @@ class RunRow(Base):
     busy: Mapped[bool] = mapped_column(index=True)  # it has steps in flight
     created: Mapped[datetime] = mapped_column(index=True)
     version: Mapped[int]
+    rating: Mapped[str]
     folded: Mapped[str]  # title, question and answer in one letter case
     summary: Mapped[str]
     body: Mapped[str]

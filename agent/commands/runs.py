@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from agent.commands.common import AsJson, Domain, opened, say, show, write_file
+from agent.commands.common import AsJson, Domain, opened, read_file, say, show, write_file
 from agent.errors import DeskError
 from agent.text.clean import shorten
 
@@ -77,6 +77,16 @@ def export(
     path = path / file_name(run, form) if in_folder and not path.is_file() else path
     write_file(path, content)
     show(as_json, {"id": run.id, "format": form, "path": str(path)}, str(path))
+
+
+@app.command("import")
+def import_run(file: Path, as_json: AsJson = False) -> None:
+    """Add a run that was exported as JSON."""
+    content = read_file(file)
+    with opened() as desk:
+        run = desk.reports.import_run(content)
+        say(f"Run {run.id}")
+        _print(desk, run, as_json)
 
 
 def _follow(desk: "Desk", run_id: str, as_json: bool) -> None:

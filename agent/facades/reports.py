@@ -7,7 +7,7 @@ from agent.research import transfer
 from agent.views import markdown
 from storage.records import Run
 
-FORMATS = ("md", "json")
+FORMATS = ("md", "docx", "html", "json")
 
 
 class Reports:
@@ -23,7 +23,11 @@ class Reports:
             raise DeskError(f'"{form[:20]}" is not a format. Use one of: {", ".join(FORMATS)}.')
         if run.report is None:
             raise DeskError(f"Run {run.id} has no report yet. Resume it, or export it as json.")
-        return markdown.report(run, run.report).encode()
+        if form == "md":
+            return markdown.report(run, run.report).encode()
+        from agent.views import standalone, word  # slow to load, and few commands need them
+
+        return word.report(run, run.report) if form == "docx" else standalone.page(run, run.report).encode()
 
     def import_run(self, content: bytes) -> Run:
         file = transfer.read(content)

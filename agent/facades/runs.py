@@ -3,6 +3,7 @@
 import secrets
 import time
 from collections.abc import Callable
+from typing import get_args
 
 from sqlalchemy import select
 
@@ -10,10 +11,10 @@ from agent.errors import DeskError
 from agent.facades.domains import Domains
 from agent.facades.library import Library
 from agent.home import Home
-from agent.research import budget, ledger, schedule
+from agent.research import budget, ledger, schedule, steer
 from agent.text.clean import clean
 from storage import runs
-from storage.records import ROOT, Budget, Event, Node, Run, Scope
+from storage.records import ROOT, Event, Node, Run, Scope, Supervision
 from storage.runs import RunSummary
 from storage.tables import RunRow
 
@@ -31,6 +32,14 @@ def valid_question(question: str) -> str:
     return question
 
 
+def supervision_level(name: str) -> Supervision:
+    levels: tuple[Supervision, ...] = get_args(Supervision)
+    for level in levels:
+        if level == name:
+            return level
+    raise DeskError(f'"{name[:40]}" is not a level of supervision. Use auto, plan or waves.')
+
+
 class Runs:
     def __init__(self, home: Home, actor: str, start_workers: Callable[[], None]) -> None:
         self._home, self._actor, self._start_workers = home, actor, start_workers
@@ -43,6 +52,7 @@ class Runs:
         domain: str | None = None,
         web: bool = True,
         library: bool = True,
+        supervision: str = "auto",
         caps: dict[str, float] | None = None,
     ) -> Run:
         """Begin a run in the background. `caps` overrides parts of the depth's budget."""
@@ -55,21 +65,20 @@ class Runs:
             question=question,
             domain_id=Domains(self._home).get(domain).id,
             depth=chosen,
-            budget=capped(budget.DEPTHS[chosen], caps or {}),
+            supervision=supervision_level(supervision),
+            budget=budget.capped(budget.DEPTHS[chosen], caps or {}),
             scope=self._scope(domain, web, library),
             profile=budget.profile(self._home.settings),
             author=self._actor,
             nodes=[Node(id=ROOT, question=question, reason="The question asked.", asked=True, wants_plan=True)],
         )
+        budget.check_priced(run)
         self._start_workers()
         ledger.begin(self._home, run, self._actor)
         return run
 
     def get(self, run_id: str) -> Run:
-        with self._home.db.read() as session:
-            if run := runs.load(session, run_id):
-                return run
-        raise ledger.UnknownRunError(run_id)
+        return ledger.read(self._home, run_id)
 
     def version(self, run_id: str) -> int:
         """Grows with every change to the run, and is cheap to poll. 0 if there is no such run."""
@@ -114,15 +123,24 @@ class Runs:
         """Calls in flight end and are kept; no new one starts."""
         with ledger.changing(self._home, run_id, self._actor) as change:
             if change.run.status in ("running", "waiting"):
-                change.run.status, change.text = "paused", "Stopped the run"
+                change.run.status, change.text = "paused", "Paused the run"
 
     def resume(self, run_id: str) -> None:
         """Go on after a stop or a failure, with the settings as they are now."""
         self._start_workers()
         with ledger.changing(self._home, run_id, self._actor) as change:
-            if change.run.status in ("paused", "failed"):
+            if (status := change.run.status) in ("paused", "failed", "cancelled"):
                 self._revive(change.run)
+                if status == "cancelled":
+                    steer.go_on(change.run)
                 change.text = "Resumed the run"
+
+    def cancel(self, run_id: str) -> None:
+        """End with no report. The results of calls in flight are discarded."""
+        with ledger.changing(self._home, run_id, self._actor) as change:
+            if change.run.status not in ("done", "cancelled"):
+                steer.cancel(change.run)
+                change.text = "Cancelled the run"
 
     def finish(self, run_id: str) -> None:
         """Stop researching, and report on what was found."""
@@ -136,6 +154,7 @@ class Runs:
 
     def _revive(self, run: Run) -> None:
         run.status, run.error, run.profile = "running", "", budget.profile(self._home.settings)
+        budget.check_priced(run)
 
     def _scope(self, domain: str | None, web: bool, library: bool) -> Scope:
         scope = Scope(
@@ -148,14 +167,3 @@ class Runs:
                 " add documents with `memento library add`, or try `--domain sample`."
             )
         return scope
-
-
-def capped(base: Budget, caps: dict[str, float]) -> Budget:
-    for name, value in caps.items():
-        if (
-            name not in Budget.model_fields
-            or not 0 < value < 1e12
-            or (name not in ("seconds", "dollars") and value % 1)
-        ):
-            raise DeskError(f"The cap on {name} must be a positive number, and whole for a count.")
-    return Budget.model_validate(base.model_dump() | caps)

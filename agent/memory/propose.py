@@ -34,10 +34,15 @@ class Lessons(BaseModel):
 
 
 def propose(work: Work) -> Effect:
-    run, limit = work.run, work.home.settings.max_proposals
+    run = work.run
+    with work.home.db.read() as session:
+        waiting = memory.where(
+            session, EntryRow.run_id == run.id, EntryRow.status == "pending", EntryRow.origin == "run"
+        )
+    limit = max(0, work.home.settings.max_proposals - len(waiting))
     facts = novelty.unheard(work.home, _facts(run))[:limit]
     rules: list[Entry] = []
-    if work.may_call and limit and (run.report and run.report.claims):
+    if work.may_call and limit and not run.lessons_drawn and (run.report and run.report.claims):
         lessons = Lessons.model_validate({"rules": small.rules(run)}) if work.small else _lessons(work, facts)
         facts = [fact for number, fact in enumerate(facts, 1) if number not in lessons.skip]
         rules = novelty.unheard(work.home, [entry for rule in lessons.rules if (entry := _rule(run, rule))])
@@ -45,16 +50,17 @@ def propose(work: Work) -> Effect:
     work.proposals = [*facts[: limit - len(rules)], *rules]
 
     def effect(run: Run, _: Node) -> None:
-        run.proposals_due = False
+        run.proposals_due, run.lessons_drawn = False, True
 
     return effect
 
 
 def fact_from(run: Run, claim: Claim, node: Node | None) -> Entry:
     dates = [item.published for item in claim.evidence]
+    bare = not compare.stands_alone(claim.text) and [item.kind for item in claim.evidence] == ["quote"]
     return Entry(
         domain_id=run.domain_id,
-        text=claim.text,
+        text=one_line(claim.evidence[0].quote) if bare else claim.text,  # for a bare name, keep the sentence
         evidence=[item.model_copy(update={"entry": None}) for item in claim.evidence],
         doubt=claim.doubt,
         dated=max(filter(None, dates)) if dates and all(dates) else None,
@@ -79,8 +85,6 @@ def _facts(run: Run) -> list[Entry]:
         quoted = all(item.kind == "quote" for item in claim.evidence)
         if claim.verified and quoted and not all(item.entry for item in claim.evidence):
             fact = fact_from(run, claim, source_node)
-            if not compare.stands_alone(fact.text) and len(fact.evidence) == 1:  # a bare name: keep the sentence
-                fact.text = one_line(fact.evidence[0].quote)
             if compare.stands_alone(fact.text) and not any(_restates(fact, other) for other in facts):
                 facts.append(fact)
     return facts
@@ -152,6 +156,6 @@ def _in_sentence(text: str) -> str:
     return text[:1].lower() + text[1:] if first.istitle() or first == "A" else text
 
 
-def store(session: Session, proposals: Sequence[Entry]) -> None:
+def store(session: Session, proposals: Sequence[Entry], actor: str = "agent") -> None:
     """Checked again under the write lock: two runs can end together with the same fact."""
-    memory.add(session, [entry for entry in proposals if not novelty.stored(session, entry)], "agent")
+    memory.add(session, [entry for entry in proposals if not novelty.stored(session, entry)], actor)

@@ -9,6 +9,7 @@ from langchain_core.messages import BaseMessage, HumanMessage
 from langchain_openai import ChatOpenAI
 from pydantic import SecretStr
 
+from agent.models import prices
 from agent.models.builtin import BuiltinModel
 from agent.models.openai_errors import NO_KEY, explained
 from agent.retry import patiently
@@ -102,6 +103,8 @@ class Chat:
                 input_tokens=counted["input_tokens"] if counted else sum(estimate_tokens(m.text) for m in messages),
                 output_tokens=counted["output_tokens"] if counted else estimate_tokens(reply.text),
             )
+            cost = prices.dollars(settings, client.model_name, usage.input_tokens, usage.output_tokens)
+            usage.dollars, usage.unpriced_calls = cost or 0, int(cost is None)
             return Completion(str(reply.text), reply.response_metadata.get("finish_reason") == "length", usage)
 
         if settings.uses_builtin_model:

@@ -1,5 +1,9 @@
 """What a run may spend, and what it has left."""
 
+from collections.abc import Mapping
+
+from agent.errors import DeskError
+from agent.models import prices
 from agent.settings import Settings
 from storage.records import Budget, Depth, Profile, Run
 
@@ -12,7 +16,7 @@ DEPTHS: dict[Depth, Budget] = {
 
 def profile(settings: Settings, model: str = "", planner_model: str = "") -> Profile:
     small = settings.uses_builtin_model
-    return Profile(
+    made = Profile(
         model=model or ("the built-in model" if small else settings.model),
         planner_model=planner_model or ("" if small else settings.planner_model),
         server="built in" if small else settings.model_host,
@@ -22,6 +26,12 @@ def profile(settings: Settings, model: str = "", planner_model: str = "") -> Pro
         prompt_tokens=500 if small else min(settings.context_tokens // 4, 8000),
         reply_tokens=300 if small else min(settings.context_tokens // 4, 16_000),
     )
+    costs = [
+        prices.dollars(settings, name, 2 * made.prompt_tokens, made.reply_tokens)
+        for name in (made.model, made.planner_model or made.model)
+    ]
+    made.call_dollars = None if None in costs else max(cost or 0 for cost in costs)
+    return made
 
 
 def searches_left(run: Run) -> int:
@@ -37,3 +47,26 @@ def shortfall(run: Run, calls: int) -> str:
     if budget.dollars is not None and used.dollars + held + calls * (most.call_dollars or 0) > budget.dollars:
         return "money"
     return ""
+
+
+def spent(run: Run, *, searching: bool) -> str:
+    """The cap that stops more research. It leaves enough for one more call, so that the run still ends in a report."""
+    if run.usage.seconds >= run.budget.seconds:
+        return "time"
+    return shortfall(run, calls=2) or ("search" if searching and searches_left(run) <= 0 else "")
+
+
+def capped(base: Budget, caps: Mapping[str, float]) -> Budget:
+    for name, value in caps.items():
+        whole = name in ("seconds", "dollars") or value % 1 == 0
+        if name not in Budget.model_fields or not 0 < value < 1e12 or not whole:
+            raise DeskError(f"The cap on {name} must be a positive number, and whole for a count.")
+    return Budget.model_validate(base.model_dump() | dict(caps))
+
+
+def check_priced(run: Run) -> None:
+    if run.budget.dollars is not None and run.profile.call_dollars is None:
+        raise DeskError(
+            f"The price of {run.profile.model} is unknown, so a money cap cannot be kept."
+            " Enter its price on the Settings page, or leave the cap empty."
+        )

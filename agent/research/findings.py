@@ -40,7 +40,15 @@ def quotes(nodes: Iterable[Node]) -> list[Evidence]:
 
 def unread(run: Run) -> list[Evidence]:
     """The best of what the scout and the solvers saw, cited or not."""
-    return _in_turns(node.seen for node in run.nodes if node.status != "pruned" and not node.by_analyst)[:80]
+    seen = _in_turns(node.seen for node in run.nodes if node.status != "pruned" and not node.by_analyst)
+    gone = _struck(run)
+    return [item for item in seen if item.key not in gone][:80]
+
+
+def _struck(run: Run) -> set[object]:
+    """What pruned and overruled findings rested on. It must not come back because the scout saw it too."""
+    claims = [node.finding if node.status == "pruned" else node.overruled for node in run.nodes]
+    return {item.key for claim in claims if claim for item in claim.evidence}
 
 
 def _in_turns(groups: Iterable[list[Evidence]]) -> list[Evidence]:

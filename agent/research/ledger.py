@@ -1,5 +1,6 @@
 """Every change to a run goes through here: load it under the write lock, change it, schedule, save and log."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -27,6 +28,13 @@ class Change:
     text: str = ""  # what the event log says of it
 
 
+def read(home: Home, run_id: str) -> Run:
+    with home.db.read() as session:
+        if run := runs.load(session, run_id):
+            return run
+    raise UnknownRunError(run_id)
+
+
 @contextmanager
 def changing(home: Home, run_id: str, actor: str) -> Iterator[Change]:
     with home.db.write() as session:
@@ -35,6 +43,8 @@ def changing(home: Home, run_id: str, actor: str) -> Iterator[Change]:
             raise UnknownRunError(run_id)
         change, cards, waves, status = Change(run, session), run.cards(), len(run.waves), run.status
         yield change
+        if run.status in ("running", "waiting") and status != "running":
+            run.clock = time.time()  # time spent waiting for a person is not research time
         schedule.advance(run)
         runs.save(session, run)
         if change.text or status != run.status or cards != run.cards():

@@ -35,7 +35,7 @@ class Reflection(BaseModel):
 
 
 def scout(work: Work) -> Effect:
-    question = work.node.question
+    question = work.node.query or work.node.question
     facts = work.recall(question, "fact")
     hits = work.reader.search(question) if work.reader.may_search else []
     seen = unique([*work.quotes_of(facts), *work.best_sentences(question, hits)])
@@ -58,7 +58,8 @@ def plan(work: Work) -> Effect:
     if work.may_call and width and work.small:
         drafts = small.plan(work, width)
     elif work.may_call and width:
-        evidence = unique([*findings.quotes([node]), *node.seen])
+        earlier = findings.quotes(findings.answered(run)) if node.asked else []
+        evidence = unique([*findings.quotes([node]), *node.seen[:6], *earlier, *node.seen])
         reply, _ = work.consult(
             "planner",
             "plan",
@@ -76,8 +77,10 @@ def plan(work: Work) -> Effect:
 
     def effect(run: Run, node: Node) -> None:
         node.wants_plan = False
+        if not drafts and not node.asked:
+            run.warnings.append(f"Digging deeper found nothing new to ask under: {shorten(node.question, 120)}")
         label = shorten(reason, 200) or ("The first things to find out" if node.asked else "Digging deeper")
-        tree.open_wave(run, drafts, label, checked=run.supervision != "auto")
+        tree.open_wave(run, drafts, label, checked=run.supervision != "auto", counted=node.asked)
 
     return effect
 

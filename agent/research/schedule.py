@@ -41,11 +41,12 @@ def due(run: Run) -> list[tuple[StepKind, Node]]:
             if node.id not in unsettled
         ]
         ready = (node for node in run.nodes if node.id in unsettled and not unsettled.intersection(node.depends_on))
-        return steps + [("solve", node) for node in ready if node.status != "proposed"]
+        return steps + [("restate" if node.premises else "solve", node) for node in ready if node.status != "proposed"]
     if run.exploring and run.rounds < run.budget.waves and tree.room(run):
         return [("reflect", focus)]
     if run.report_due:
-        return [("synthesise", node) for node in _ready_to_merge(run)] or [("report", focus)]
+        asked = run.node(run.reopened[0]) if run.reopened else focus
+        return [("synthesise", node) for node in _ready_to_merge(run)] or [("report", asked)]
     return [("propose", focus)] if run.proposals_due else []
 
 
@@ -65,14 +66,11 @@ def _issue(run: Run) -> None:
         if node.id in busy:
             continue
         if kind not in CLOSING_STEPS:
-            # Research leaves enough for one more call, so that a spent budget still ends in a report.
-            cap = "time" if run.usage.seconds >= run.budget.seconds else budget.shortfall(run, calls=2)
-            needs_search = kind == "reflect" or (kind == "solve" and not node.trail)
-            cap = cap or ("search" if needs_search and budget.searches_left(run) <= 0 else "")
+            cap = budget.spent(run, searching=kind == "reflect" or (kind == "solve" and not node.trail))
             if cap and run.tickets:
                 continue  # steps in flight hand back what they do not use
             if cap:
-                close(run, f"The {cap} budget was spent before the research was complete.")
+                close(run, f"The {cap} budget was spent before the research was complete.", spent=True)
                 _issue(run)
                 return
         run.tickets.append(_ticket(run, kind, node))
@@ -93,9 +91,9 @@ def _ticket(run: Run, kind: StepKind, node: Node) -> Ticket:
     )
 
 
-def close(run: Run, why: str) -> None:
+def close(run: Run, why: str, *, spent: bool = False) -> None:
     """Stop researching, and report on what was found."""
-    run.closing, run.exploring = why, False
+    run.closing, run.spent, run.exploring = why, spent, False
     for node in run.nodes:
         node.wants_plan, node.failures = False, 0
         if not node.asked and node.status in tree.UNSETTLED:

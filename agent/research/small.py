@@ -60,7 +60,7 @@ def report(work: Work, pool: Sequence[Evidence]) -> tuple[Claim | None, list[Cla
     """The short answer, and the findings as its claims."""
     run = work.run
     found = findings.under(run, work.node)
-    claims = [_as_claim(node) for node in found]
+    claims = [as_claim(node) for node in found]
     restated = _restated(run, work.node)
     # With one rewriting of the question, its answer is the answer: reading both hops at once only confuses.
     if len(restated) == 1 and (last := restated[0].finding) and last.verified:
@@ -78,7 +78,7 @@ def report(work: Work, pool: Sequence[Evidence]) -> tuple[Claim | None, list[Cla
     return answer, claims + [evidence.checked(item.quote, [item]) for item in answer.evidence if item.key not in known]
 
 
-def _as_claim(node: Node) -> Claim:
+def as_claim(node: Node) -> Claim:
     """A bare name says little, so it is shown with the question that it answers."""
     assert node.finding is not None
     if name_terms(node.question) <= terms(node.answer) and len(node.answer.split()) > 3:

@@ -85,7 +85,7 @@ def _begin(work: Work) -> Observation:
     node = work.node
     facts = work.recall(node.question, "fact")
     recalled = Move(action="SEARCH_MEMORY", summary=f"Recalled {count(len(facts), 'fact')}.")
-    if close := [fact for fact in facts if may_answer(fact, node.question)]:
+    if close := [fact for fact in facts if may_answer(fact, node.question) and not node.afresh]:
         return Observation([recalled], work.quotes_of([*close, *(fact for fact in facts if fact.pinned)]))
     found = _act(work, Move(action="SEARCH_WEB", argument=node.query or node.question))
     pinned = work.quotes_of(fact for fact in facts if fact.pinned)

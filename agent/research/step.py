@@ -8,7 +8,7 @@ from contextlib import suppress
 from agent.errors import DeskError, ModelFaultError, ProviderError, StepError
 from agent.home import Home
 from agent.memory import propose
-from agent.research import budget, ledger, plan, schedule, solve, synthesise
+from agent.research import budget, ledger, plan, restate, schedule, solve, synthesise
 from agent.research.work import Effect, Work
 from agent.text.clean import shorten
 from storage import runs
@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 STEPS: dict[StepKind, tuple[Callable[[Work], Effect], str]] = {
     "scout": (plan.scout, "Searched the question itself"),
     "plan": (plan.plan, "Planned a wave"),
+    "restate": (restate.restate, "Checked against the new findings: {question}"),
     "solve": (solve.solve, "Researched: {question}"),
     "reflect": (plan.reflect, "Reflected on the findings"),
     "synthesise": (synthesise.synthesise, "Merged the findings under: {question}"),
@@ -75,7 +76,8 @@ def _commit(change: ledger.Change, work: Work, outcome: Effect | DeskError | Non
     run.clock = ended
     if work.usage.model_calls:
         run.profile = work.run.profile
-    if outcome is None or not schedule.is_live(run, ticket):
+    # A step that read a source which has been banned meanwhile is simply scheduled again.
+    if outcome is None or not schedule.is_live(run, ticket) or work.shown.intersection(run.banned):
         return
     if isinstance(outcome, StepError) and (work.may_call or ticket.searches):
         node.failures, node.error = node.failures + 1, str(outcome)

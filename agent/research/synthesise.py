@@ -51,7 +51,7 @@ def synthesise(work: Work) -> Effect:
 
 def report(work: Work) -> Effect:
     run, focus = work.run, work.node
-    result = Report(question=focus.question, language=language.detect(focus.question))
+    result = Report(node=focus.id, question=focus.question, language=language.detect(focus.question))
     words = phrases(result.language)
     parts = findings.under(run, run.nodes[0])
     # The root reads the best evidence itself: a wrong child answer must not hide the right sentence.
@@ -81,18 +81,35 @@ def report(work: Work) -> Effect:
     else:
         result.contradictions = []
         result.caveats.append(words["no_sources"])
+    _keep_corrections(result, run, focus)
     result.gaps = [*filter(None, map(one_line, result.gaps)), *_open_ends(run, words)]
     result.contradictions = list(filter(None, map(one_line, result.contradictions)))
     if run.closing:
         result.caveats.append(run.closing if result.language == "en" else words["cut_short"])
 
     def effect(run: Run, node: Node) -> None:
-        result.revision = len(run.reports) + 1
-        run.reports.append(result)
-        run.report_due, node.finding = False, result.answer
-        node.status = "answered" if result.answer else "not_found"
+        publish(run, node, result)
 
     return effect
+
+
+def publish(run: Run, node: Node, result: Report) -> None:
+    result.revision = len(run.reports) + 1
+    run.reports.append(result)
+    node.finding, node.status = result.answer, "answered" if result.answer else "not_found"
+    run.reopened = [node_id for node_id in run.reopened if node_id != node.id]
+    if node.id == run.focus:
+        run.report_due = run.exploring = False
+
+
+def _keep_corrections(result: Report, run: Run, focus: Node) -> None:
+    """What the analyst said is in the report, whether or not the model took it up."""
+    cited = {item.key for claim in result.claims for item in claim.evidence}
+    for node in findings.answered(run):
+        if node.by_analyst and node.finding and node.finding.evidence[0].key not in cited:
+            result.claims.append(small.as_claim(node))
+    if focus.by_analyst:
+        result.answer = focus.finding
 
 
 def _short_answer(text: str, claims: list[Claim]) -> Claim:

@@ -27,7 +27,7 @@ class RunFile(BaseModel):
 
 
 def all_evidence(run: Run) -> Iterator[Evidence]:
-    claims = [claim for node in run.nodes for claim in (node.finding, node.synthesis)]
+    claims = [claim for node in run.nodes for claim in (node.finding, node.synthesis, node.overruled)]
     claims += [claim for report in run.reports for claim in (report.answer, *report.claims)]
     yield from (item for claim in claims if claim for item in claim.evidence)
     yield from (item for node in run.nodes for item in (*node.seen, *node.kept))
@@ -94,8 +94,13 @@ def _check_tree(file: RunFile) -> None:
         ):
             raise _damaged(f"node {node.id[:20]} does not hang from an earlier node")
         waves[node.id] = node.wave
-    if run.focus not in waves:
+    if not run.nodes or not run.nodes[0].asked:
         raise _damaged("it has no root")
+    named = {run.focus, *run.reopened, *(report.node for report in run.reports)}
+    if named - {node.id for node in run.nodes if node.asked}:
+        raise _damaged("it names a question that is not in its tree")
+    if any(node.by_analyst and not (node.finding and node.finding.evidence) for node in run.nodes):
+        raise _damaged("a corrected node has no answer")
     appeared: set[str] = set()
     for card in (card for event in file.events for card in event.cards):
         node = run.node(card.id) if card.id in waves else run.nodes[0]

@@ -40,6 +40,22 @@ def ancestors(run: Run, node: Node) -> Iterator[Node]:
         yield node
 
 
+def dependants(run: Run, nodes: Sequence[Node]) -> list[Node]:
+    """The live nodes that were built on these findings, at any remove."""
+    inside = {node.id for node in nodes}
+    found = []
+    for other in sub_questions(run):
+        if other.id not in inside and inside.intersection(other.depends_on):
+            inside.add(other.id)
+            found.append(other)
+    return found
+
+
+def asked_above(run: Run, node: Node) -> Node:
+    """The analyst's question that a node serves."""
+    return next(other for other in (node, *ancestors(run, node)) if other.asked)
+
+
 def sub_questions(run: Run) -> list[Node]:
     return [node for node in run.nodes if not node.asked and node.status != "pruned"]
 
@@ -64,10 +80,10 @@ def add(run: Run, draft: Draft, wave: int, reason: str) -> Node:
     return node
 
 
-def open_wave(run: Run, drafts: Sequence[Draft], reason: str, *, checked: bool) -> None:
+def open_wave(run: Run, drafts: Sequence[Draft], reason: str, *, checked: bool, counted: bool = True) -> None:
     """Open the agent's next wave. A checked wave waits for the analyst."""
     live = [draft for draft in drafts if run.node(draft.parent).status != "pruned"][: room(run)]
     number = max(node.wave for node in run.nodes) + 1
     for draft in live:
         add(run, draft, number, reason).status = "proposed" if checked else "open"
-    run.rounds += bool(live)
+    run.rounds += bool(live) and counted

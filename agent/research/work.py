@@ -37,6 +37,7 @@ class Work:
         self.view = View(run.domain_id)
         self.usage = Usage()
         self.memory_used: list[MemoryRef] = []
+        self.shown: set[str] = set()  # the addresses of what the result may rest on
         self.proposals: list[Entry] = []
 
     @property
@@ -59,7 +60,8 @@ class Work:
         return list(lines)
 
     def recall(self, question: str, *kinds: Kind) -> list[Entry]:
-        return [found.entry for found in recall(self.home, self.view, question, kinds)]
+        entries = (found.entry for found in recall(self.home, self.view, question, kinds))
+        return [entry for entry in entries if not any(item.url in self.run.banned for item in entry.evidence)]
 
     def rules(self, question: str, *kinds: Kind) -> list[str]:
         """The procedural memory that fits in the prompt. It counts as used."""
@@ -79,10 +81,12 @@ class Work:
             own = Evidence(kind="analyst", quote=fit(fact.text, self.share(0.25)), published=fact.dated)
             quotes = fact.evidence[:3] if fact.evidence and not fact.doubt else [own]
             found += [item.model_copy(update={"entry": fact.ref, "node": self.node.id}) for item in quotes]
+        self.shown.update(item.url for item in found)
         return found
 
     def best_sentences(self, question: str, hits: Sequence[Hit]) -> list[Evidence]:
         found = rank.best_sentences(question, hits, self.home.embedder, limit=12 if self.small else 40)
+        self.shown.update(item.url for item in found)
         return [item.model_copy(update={"node": self.node.id}) for item in found]
 
     def consult(
@@ -99,7 +103,8 @@ class Work:
         variables = {
             "small": self.small,
             "language": "" if spoken == "en" else language.NAMES[spoken],
-            "question": fit(self.node.question, self.share(0.6)),
+            "question": self._question(),
+            "notes": self.lines(self.run.notes, 0.15),
             "rules": [],
             "findings": [],
         } | variables
@@ -109,6 +114,7 @@ class Work:
         room = min(max(self.share(1) - frame, self.share(0.5)), self.share(2) - frame) * 0.7**self.node.failures
         sheet = Sheet.pack(evidence, int(room), dated=not self.small)
         self.memory_used += [item.entry for item in sheet.lines if item.entry]
+        self.shown.update(item.url for item in sheet.lines)
 
         messages = self._messages(prompt, schema, sheet, variables)
         patience = 0.1 if self.node.failures else 1
@@ -117,6 +123,14 @@ class Work:
         if reply.cut_off:
             raise StepError("The model's reply was cut off at its length limit.")
         return replies.parse(reply.text, shape, capped=self.small), sheet
+
+    def _question(self) -> str:
+        """A follow-up such as "And who owns it?" means nothing without the question before it."""
+        if not (self.node.asked and self.node.parent) or self.small:
+            return fit(self.node.question, self.share(0.6))
+        earlier = self.run.node(self.node.parent)
+        context = fit(one_line(f"{earlier.question} {earlier.answer}"), self.share(0.2))
+        return f"{fit(self.node.question, self.share(0.4))} (This follows up on: {context})"
 
     def _messages(self, prompt: str, schema: object, sheet: Sheet, variables: dict[str, Any]) -> list[BaseMessage]:
         *lead, user = prompts.render(prompt, sheet=sheet, **variables)

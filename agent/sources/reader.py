@@ -36,7 +36,7 @@ class Reader:
             local = library.search(home, run.domain_id, query, RESULTS)
             self._keep([hit.source for hit in local])
             self.searches = before + 1
-        return [hit for pair in zip_longest(local, web) for hit in pair if hit]
+        return [hit for pair in zip_longest(local, web) for hit in pair if hit and hit.source.url not in run.banned]
 
     def page(self, source_id: str) -> Hit:
         """The whole text behind a search result."""
@@ -51,7 +51,8 @@ class Reader:
     def _shared(self, request: str, fetch: Callable[[], list[Source]]) -> list[Source]:
         key = sources.identify(request)
         with self._home.db.read() as session:
-            if row := session.get(LookupRow, (self._run.id, key)):
+            row = session.get(LookupRow, (self._run.id, key))
+            if row and (row.paid_by == self._ticket.id or not self._run.node(self._ticket.node).afresh):
                 # After a crash, a step finds its own lookup, whose cost it never got to report.
                 self.searches += row.paid_by == self._ticket.id
                 ids = json.loads(row.body)

@@ -10,7 +10,7 @@ from agent.text.clean import count, shorten
 from agent.views import labels
 from agent.views.citations import Citations, credit, link
 from agent.views.diff import word_diff
-from agent.views.progress import duration
+from agent.views.progress import byline, duration, money
 
 _FOLDER = Path(__file__).parent
 templates = Environment(
@@ -22,7 +22,13 @@ templates = Environment(
     auto_reload=False,
 )
 templates.globals |= {"citations": Citations, "credit": credit, "link": link, "count": count, "labels": labels}
-templates.filters |= {"shorten": shorten, "duration": duration, "word_diff": word_diff}
+templates.filters |= {
+    "shorten": shorten,
+    "duration": duration,
+    "word_diff": word_diff,
+    "money": money,
+    "byline": byline,
+}
 
 
 def part(macro: str, *arguments: Any, **options: Any) -> str:

@@ -29,11 +29,13 @@ NODES = {
 RUNS = {
     "running": ("Running", "busy"),
     "waiting": ("Waiting for you", "caution"),
-    "paused": ("Stopped", "caution"),
+    "paused": ("Paused", "caution"),
     "failed": ("Failed", "bad"),
     "cancelled": ("Cancelled", "plain"),
     "done": ("Done", "good"),
 }
+SUPERVISION = {"auto": "Run on its own", "plan": "Check the plan", "waves": "Check every wave"}
+RATINGS = {"good": ("Rated good", "good"), "poor": ("Rated poor", "bad")}
 ENTRIES = {
     "pending": ("Pending", "caution"),
     "approved": ("Approved", "good"),

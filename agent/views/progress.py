@@ -2,11 +2,12 @@
 
 from agent.research import schedule, tree
 from agent.text.clean import count
-from storage.records import Run, StepKind
+from storage.records import Run, StepKind, Usage
 
 _DOING: dict[StepKind, str] = {
     "scout": "Recalling memory and searching the question itself",
     "plan": "Planning the next questions",
+    "restate": "Checking a question against the new findings",
     "reflect": "Reflecting on the findings",
     "synthesise": "Merging the findings",
     "report": "Writing the report",
@@ -14,7 +15,7 @@ _DOING: dict[StepKind, str] = {
 }
 _STOPPED = {
     "waiting": "Waiting for you to check the next questions",
-    "paused": "Stopped. Nothing is lost",
+    "paused": "Nothing is lost",
     "failed": "Stopped by an error",
     "cancelled": "Cancelled",
     "done": "Done",
@@ -52,6 +53,14 @@ def duration(seconds: float) -> str:
     return f"{rest} s" if not minutes else f"{minutes} min {rest} s" if rest else f"{minutes} min"
 
 
+def money(used: Usage, priced: bool = True) -> str:
+    """For model calls. Searches are counted, not priced."""
+    amount = f"${used.dollars:,.{4 if 0 < used.dollars < 0.1 else 2}f}"
+    if used.unpriced_calls or not (priced or used.model_calls):
+        return f"{amount} and some unknown cost" if used.dollars else "Cost unknown"
+    return amount
+
+
 def byline(run: Run) -> str:
     parts = ["Memento Desk", f"{run.created:%Y-%m-%d}", f"{run.depth} depth", run.profile.model]
     return " · ".join([*parts, *(["a recording"] if run.recording else [])])
@@ -67,4 +76,5 @@ def meters(run: Run, now: float) -> list[tuple[str, str]]:
         (str(used.searches), f"of {caps.searches} searches"),
         (f"{used.tokens:,}", f"of {caps.tokens:,} tokens"),
         (duration(seconds), f"of {duration(caps.seconds)}"),
+        (money(used, run.profile.call_dollars is not None), f"of ${caps.dollars:,.2f}" if caps.dollars else ""),
     ]

@@ -30,6 +30,7 @@ def test_ask_watch_read_review_and_reuse(dashboard, page, model, search, chroma,
     expect(dialog).to_contain_text("She trained as a marine engineer.")
     button(dialog, "Show in the tree").click()
     expect(page.locator('[data-inspecting="n4"]')).to_be_visible()
+    button(page, "Export").click()
     with page.expect_download() as download:
         button(page, "Markdown").click()
     assert f"> {FACTS[CHIEF]}" in download.value.path().read_text()
@@ -76,7 +77,7 @@ def test_a_run_outlives_its_tab_and_can_be_stopped_and_resumed(dashboard, browse
     reflection.wait()
 
     page.goto(f"{dashboard.url}/?run={run_id}")
-    button(page, "Stop").click()
+    button(page, "Pause").click()
     expect(status(page)).to_contain_text("Nothing is lost")
     reflection.release()
     failure = model.on("report", Fault(401))

@@ -1,0 +1,54 @@
+"""`desk.archive`: finding, naming, rating and deleting past runs."""
+
+from sqlalchemy import func, select
+
+from agent.errors import DeskError
+from agent.facades.steering import remark
+from agent.home import Home
+from agent.research import ledger
+from agent.text.clean import clean, one_line
+from storage import runs
+from storage.records import Rating
+from storage.runs import RunSummary
+from storage.tables import RunRow
+
+
+class Archive:
+    def __init__(self, home: Home, actor: str) -> None:
+        self._home, self._actor = home, actor
+
+    def find(
+        self,
+        words: str = "",
+        *,
+        domain_id: int | None = None,
+        status: str | None = None,
+        rating: str | None = None,
+        offset: int = 0,
+        limit: int = 20,
+    ) -> tuple[list[RunSummary], int]:
+        """A page of the runs that have all the words, newest first, and how many there are. Rating "" is unrated."""
+        wanted = [RunRow.folded.contains(word, autoescape=True) for word in clean(words).casefold().split()[:32]]
+        filters = ((RunRow.domain_id, domain_id), (RunRow.status, status), (RunRow.rating, rating))
+        wanted += [column == value for column, value in filters if value is not None]
+        page = select(RunRow.summary).where(*wanted).order_by(RunRow.created.desc()).offset(offset).limit(limit)
+        with self._home.db.read() as session:
+            total = session.scalar(select(func.count()).select_from(RunRow).where(*wanted)) or 0
+            return list(map(RunSummary.model_validate_json, session.scalars(page))), total
+
+    def rename(self, run_id: str, title: str) -> None:
+        """An empty title shows the question again."""
+        with ledger.changing(self._home, run_id, self._actor) as change:
+            change.run.title, change.text = one_line(remark(title, "title", required=False)), "Renamed the run"
+
+    def rate(self, run_id: str, rating: Rating | None, comment: str = "") -> None:
+        if rating not in ("good", "poor", None):
+            raise DeskError("A rating is good or poor.")
+        with ledger.changing(self._home, run_id, self._actor) as change:
+            change.run.rating, change.run.comment = rating, remark(comment, "comment", required=False)
+            change.text = f"Rated the run {rating}" if rating else "Took back the rating"
+
+    def delete(self, run_id: str) -> None:
+        """Its memory entries stay, with the sources that they quote."""
+        with self._home.db.write() as session:
+            runs.remove(session, run_id)

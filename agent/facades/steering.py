@@ -1,0 +1,176 @@
+"""`desk.steering`: changing a run's tree and terms, while it runs or afterwards.
+
+`revision` is the node's as the caller saw it. If someone else has changed the node since, the edit is refused.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from agent.errors import ConflictError, DeskError
+from agent.facades.runs import supervision_level, valid_question
+from agent.home import Home
+from agent.memory import novelty, propose, teach
+from agent.research import budget, ledger, small, steer
+from agent.text.clean import clean, count, shorten
+from storage.entries import Entry
+from storage.records import Node, Run
+
+LONGEST_REMARK = 2000
+
+
+def remark(text: str, what: str, *, required: bool = True) -> str:
+    if len(text) > LONGEST_REMARK:
+        raise DeskError(f"The {what} has {len(text):,} characters and the limit is {LONGEST_REMARK:,}. Shorten it.")
+    if not (text := clean(text).strip()) and required:
+        raise DeskError(f"The {what} is empty. Type one first.")
+    return text
+
+
+class Steering:
+    def __init__(self, home: Home, actor: str, start_workers: Callable[[], None]) -> None:
+        self._home, self._actor, self._start_workers = home, actor, start_workers
+
+    def supervise(self, run_id: str, level: str) -> None:
+        with self._changing(run_id, "Changed the supervision") as change:
+            change.run.supervision = supervision_level(level)
+            if change.run.supervision == "auto":
+                steer.approve(change.run)
+
+    def approve(self, run_id: str, questions: Mapping[str, str] | None = None, added: Sequence[str] = ()) -> None:
+        """End a check. `questions` gives the text of each waiting node by its id; an empty text removes the node."""
+        lessons: list[Entry] = []
+        with self._changing(run_id, "Approved the next questions") as change:
+            run = change.run
+            waiting = [node for node in run.nodes if node.status == "proposed"]
+            if not waiting or (questions is not None and set(questions) != {node.id for node in waiting}):
+                raise ConflictError(
+                    "These questions were approved or changed meanwhile. Look at the tree as it is now."
+                )
+            for node in waiting:
+                text = (questions or {}).get(node.id, node.question).strip()
+                if node.status == "pruned" or text == node.question:
+                    continue
+                if text:
+                    steer.rewrite(run, node, valid_question(text))
+                else:
+                    steer.prune(run, node)
+                    lessons += teach.from_prune(run, node, "")
+            for text in filter(str.strip, added):
+                steer.add_child(run, run.node(run.focus), valid_question(text), waiting[-1].wave)
+            steer.approve(run)
+        self._offer(lessons)
+
+    def note(self, run_id: str, text: str) -> None:
+        text = remark(text, "note")
+        with self._changing(run_id, f"Left a note: {shorten(text, 120)}") as change:
+            change.run.notes.append(text)
+
+    def drop_note(self, run_id: str, text: str) -> None:
+        with self._changing(run_id, "Took back a note") as change:
+            change.run.notes = [note for note in change.run.notes if note != text]
+
+    def set_budget(self, run_id: str, caps: Mapping[str, float]) -> None:
+        """A run that its budget cut short goes on."""
+        with self._changing(run_id, "Changed the budget") as change:
+            run = change.run
+            old, run.budget = run.budget, budget.capped(run.budget, caps)
+            if lowered := [name for name in caps if (getattr(old, name) or 0) > caps[name] and name != "dollars"]:
+                raise DeskError(f"The cap on {lowered[0]} can only be raised. To end sooner, use Finish now.")
+            budget.check_priced(run)
+            if run.spent and run.status != "cancelled" and not budget.spent(run, searching=True):
+                steer.go_on(run)
+
+    def rewrite(self, run_id: str, node_id: str, question: str, revision: int | None = None) -> None:
+        with self._at(run_id, node_id, revision, "Rewrote") as (change, node):
+            self._withdraw(change, steer.rewrite(change.run, node, valid_question(question)))
+
+    def retry(self, run_id: str, node_id: str, revision: int | None = None) -> None:
+        with self._at(run_id, node_id, revision, "Retried") as (change, node):
+            self._withdraw(change, steer.retry(change.run, node))
+
+    def add_child(self, run_id: str, node_id: str, question: str) -> str:
+        with self._at(run_id, node_id, None, "Added a question under") as (change, node):
+            return steer.add_child(change.run, node, valid_question(question)).id
+
+    def dig(self, run_id: str, node_id: str) -> None:
+        with self._at(run_id, node_id, None, "Asked to dig deeper into") as (change, node):
+            steer.dig(change.run, node)
+
+    def prune(self, run_id: str, node_id: str, reason: str = "", revision: int | None = None) -> None:
+        reason = remark(reason, "reason", required=False)
+        with self._at(run_id, node_id, revision, "Pruned") as (change, node):
+            self._withdraw(change, steer.prune(change.run, node))
+        self._offer(teach.from_prune(change.run, node, reason))
+
+    def correct(self, run_id: str, node_id: str, answer: str, reason: str = "", revision: int | None = None) -> None:
+        answer, reason = remark(answer, "answer"), remark(reason, "reason", required=False)
+        with self._at(run_id, node_id, revision, "Corrected the answer to") as (change, node):
+            self._withdraw(change, steer.correct(change.run, node, answer))
+        self._offer(teach.from_correction(change.run, node, reason))
+
+    def ban(self, run_id: str, url: str) -> None:
+        url = remark(url, "source's address")
+        with self._changing(run_id, f"Banned the source {shorten(url, 120)}") as change:
+            self._withdraw(change, steer.ban(change.run, url))
+
+    def unban(self, run_id: str, url: str) -> None:
+        with self._changing(run_id, f"Lifted the ban on {shorten(url, 120)}") as change:
+            change.run.banned = [other for other in change.run.banned if other != url]
+
+    def follow_up(self, run_id: str, question: str) -> str:
+        question = valid_question(question)
+        with self._changing(run_id, f"Asked a follow-up: {shorten(question, 120)}") as change:
+            return steer.follow_up(change.run, question).id
+
+    def remember(self, run_id: str, node_id: str) -> None:
+        """Propose a node's finding as a fact. It waits for review like any other."""
+        run = ledger.read(self._home, run_id)
+        node = _find(run, node_id)
+        if not node.finding or node.status == "pruned":
+            raise DeskError("This question has no finding to remember.")
+        if node.by_analyst:
+            fact = teach.from_correction(run, node, "")[0]
+        else:
+            fact = propose.fact_from(run, node.finding, node).model_copy(update={"origin": "steering"})
+            fact.text = small.as_claim(node).text if fact.text == node.answer else fact.text
+        if not self._offer([fact]):
+            raise DeskError("This is already in memory, waiting for review, or was rejected. See the Memory page.")
+
+    def _offer(self, entries: Sequence[Entry]) -> bool:
+        if fresh := novelty.unheard(self._home, entries):
+            with self._home.db.write() as session:
+                propose.store(session, fresh, self._actor)
+        return bool(fresh)
+
+    def _withdraw(self, change: ledger.Change, nodes: Sequence[Node]) -> None:
+        teach.withdraw(change.session, change.run, nodes, self._actor)
+
+    @contextmanager
+    def _changing(self, run_id: str, text: str) -> Iterator[ledger.Change]:
+        self._start_workers()
+        profile = budget.profile(self._home.settings)
+        with ledger.changing(self._home, run_id, self._actor) as change:
+            run, issued = change.run, change.run.profile
+            run.profile = profile if run.status != "running" else issued  # the settings may have changed since
+            yield change
+            change.text = change.text or text
+            if run.status == "running":
+                run.recording = False  # no longer as it came out
+            else:
+                run.profile = issued
+
+    @contextmanager
+    def _at(self, run_id: str, node_id: str, revision: int | None, verb: str) -> Iterator[tuple[ledger.Change, Node]]:
+        with self._changing(run_id, verb) as change:
+            node = _find(change.run, node_id)
+            if revision not in (None, node.revision):
+                raise ConflictError("Someone else changed this node meanwhile. Look at it as it is now, and try again.")
+            change.text, change.run.recording = f"{verb}: {shorten(node.question, 120)}", False
+            yield change, node
+
+
+def _find(run: Run, node_id: str) -> Node:
+    for node in run.nodes:
+        if node.id == node_id:
+            return node
+    raise DeskError(f"The run has no node {node_id[:20]}; it has {count(len(run.nodes), 'node')}, from n0.")

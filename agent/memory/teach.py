@@ -1,0 +1,68 @@
+"""What steering does to a run's proposals: it withdraws those that lost their ground, and offers rules of its own."""
+
+from collections.abc import Sequence
+
+from sqlalchemy.orm import Session
+
+from agent.memory import propose
+from agent.research import rewrite, small, tree
+from agent.text.clean import one_line, shorten
+from storage import memory
+from storage.entries import Entry, Kind
+from storage.records import Node, Run
+from storage.tables import EntryRow
+
+
+def withdraw(session: Session, run: Run, nodes: Sequence[Node], actor: str) -> None:
+    """A proposal that someone has worked on is rejected rather than deleted, so that their words can be had back."""
+    changed = {node.id for node in nodes}
+    pruned = {node.id for node in run.nodes if node.status == "pruned"}
+    cited = {item.key for node in nodes if node.finding and node.id in pruned for item in node.finding.evidence}
+    for entry in memory.where(session, EntryRow.run_id == run.id, EntryRow.status == "pending"):
+        if entry.kind == "fact":
+            fallen = changed.intersection(entry.nodes) or any(
+                item.url in run.banned or item.node in changed or item.key in cited for item in entry.evidence
+            )
+        else:
+            fallen = entry.origin == "run" and pruned.issuperset(entry.nodes)
+        if fallen and entry.version == 1:
+            memory.remove(session, entry)
+        elif fallen:
+            memory.revise(session, entry, {"status": "rejected"}, actor, "withdrawn", memory.new_id())
+
+
+def from_prune(run: Run, node: Node, reason: str) -> list[Entry]:
+    if node.asked:
+        return []
+    wording = 'When a question is like "{0}", leave out sub-questions like "{1}"'
+    return _rule(run, node, "decomposition", wording, reason)
+
+
+def from_correction(run: Run, node: Node, reason: str) -> list[Entry]:
+    """The answer as a fact on the analyst's word, and a rule if the agent had got it wrong."""
+    fact = Entry(
+        domain_id=run.domain_id,
+        text=small.as_claim(node).text,
+        origin="steering",
+        run_id=run.id,
+        nodes=[node.id],
+        question=shorten(node.question, 600),
+    )
+    wording = 'When answering a question like "{1}", ' + (
+        "confirm the answer in a second source, the most recent first"
+        if node.overruled
+        else "try other wordings and sources before giving up"
+    )
+    return [fact, *_rule(run, node, "web_action", wording, reason)]
+
+
+def _rule(run: Run, node: Node, kind: Kind, wording: str, reason: str) -> list[Entry]:
+    """With names and figures masked, because a rule holds method only."""
+    questions = [shorten(other.question, 200) for other in (tree.asked_above(run, node), node)]
+    text = wording.format(*rewrite.masked(questions))
+    reason = one_line(reason).rstrip(".")
+    if reason:
+        text += f": {reason if propose.is_general(reason, run) else rewrite.masked([*questions, reason])[-1]}"
+    return [
+        Entry(domain_id=run.domain_id, kind=kind, text=f"{text}.", origin="steering", run_id=run.id, nodes=[node.id])
+    ]

@@ -1,0 +1,15 @@
+"""A report with its tree, as one HTML file that needs no network."""
+
+from markupsafe import Markup
+
+from agent.views import html, tree_assets
+from storage.records import Report, Run
+
+
+def page(run: Run, report: Report) -> str:
+    return html.templates.get_template("standalone.html").render(
+        run=run,
+        report=report,
+        css=Markup(html.stylesheet()),
+        tree=Markup(tree_assets.tree_html(run.cards(), run.waves, height=470)),
+    )

@@ -1,0 +1,48 @@
+"""Small forms that drop down from a button, and keep what is typed while the page around them redraws."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import streamlit as st
+
+from components.notices import attempt
+
+
+class Form:
+    """The Desk is called from the submit button's callback. A refusal leaves the form open, with its text."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self.key = f"{name}-{st.session_state.get(f'{name}-sent', 0)}"
+        self._fields: list[str] = []
+
+    def field(self, widget: Callable[..., Any], title: str, *arguments: Any, **options: Any) -> None:
+        self._fields.append(f"{self.key}-{len(self._fields)}")
+        widget(title, *arguments, key=self._fields[-1], **options)
+
+    def submit(self, title: str, action: Callable[..., object], done: str = "", **options: Any) -> None:
+        """`action` gets the fields' values in order."""
+
+        def send() -> None:
+            if attempt(action, *(st.session_state[key] for key in self._fields), done=done):
+                # New keys close the form and empty it.
+                st.session_state[f"{self._name}-sent"] = st.session_state.get(f"{self._name}-sent", 0) + 1
+
+        st.form_submit_button(title, on_click=send, **({"type": "primary"} | options))
+
+
+@contextmanager
+def form(name: str, **options: Any) -> Iterator[Form]:
+    made = Form(name)
+    with st.form(made.key, **({"border": False} | options)):
+        yield made
+
+
+@contextmanager
+def dropdown(title: str, icon: str, name: str, **options: Any) -> Iterator[Form]:
+    with (
+        st.popover(title, icon=f":material/{icon}:", key=f"{Form(name).key}-dropdown", **options),
+        form(name, width=420) as made,
+    ):
+        yield made

@@ -1,0 +1,1 @@
+"""The Research page for one run."""

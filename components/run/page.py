@@ -1,0 +1,47 @@
+"""A run's title and its three views: live, replay and presentation. The view is in the address."""
+
+from typing import Any
+
+import streamlit as st
+
+from components.run.controls import export
+from components.run.live import live
+from components.run.replay import replay
+from components.server import desk
+from components.text import part
+
+_BARE = """<style>
+[data-testid="stHeader"] { display: none; }
+[data-testid="stMainBlockContainer"] { padding-top: 1rem !important; }
+</style>"""
+
+
+def run_page(run_id: str) -> None:
+    run = desk().runs.get(run_id)
+    replaying, presenting = "replay" in st.query_params, "present" in st.query_params
+    if (linked := st.query_params.pop("node", None)) in [node.id for node in run.nodes]:
+        st.session_state[f"selected-{run.id}"] = linked
+    if not replaying:
+        st.session_state.pop("replaying", None)
+    with st.container(horizontal=True, wrap=False, gap="xsmall"):
+        part("run.title", run, desk().domains.names()[run.domain_id])
+        if presenting:
+            st.html(_BARE)
+            _switch("present", "Exit", "close", type="tertiary")
+        else:
+            _switch("replay", *(("Leave the replay", "close") if replaying else ("Replay", "replay")))
+            _switch("present", "Present", "slideshow")
+            export(run)
+            st.button("New question", icon=":material/add:", on_click=st.query_params.clear)
+    if replaying:
+        replay(run)
+    else:
+        live(run, steerable=not presenting)
+
+
+def _switch(name: str, title: str, icon: str, **look: Any) -> None:
+    def flip() -> None:
+        if st.query_params.pop(name, None) is None:
+            st.query_params[name] = "1"
+
+    st.button(title, icon=f":material/{icon}:", on_click=flip, **look)

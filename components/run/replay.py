@@ -1,0 +1,75 @@
+"""A run played back from its event log. It calls no model and no search."""
+
+import time
+
+import streamlit as st
+
+from agent.views.replay import Frame, frames
+from components import report
+from components.run.explorer import explorer
+from components.server import desk
+from components.text import part
+from storage.records import Run
+
+SECONDS_A_FRAME = 1.0
+
+
+class Player:
+    def __init__(self, all_frames: list[Frame]) -> None:
+        self.frames, self.at, self.playing, self._shown = all_frames, 0, True, time.monotonic()
+
+    @property
+    def last(self) -> int:
+        return len(self.frames) - 1
+
+    def tick(self) -> None:
+        # A long run plays faster, so that none takes much over a minute.
+        if self.playing and time.monotonic() - self._shown >= min(SECONDS_A_FRAME, 60 / len(self.frames)):
+            self.seek(self.at + 1, playing=True)
+
+    def seek(self, at: int, *, playing: bool = False) -> None:
+        self.at, self._shown = min(at, self.last), time.monotonic()
+        self.playing = playing and self.at < self.last
+
+    def toggle(self) -> None:
+        self.seek(0 if self.at == self.last else self.at, playing=not self.playing)
+
+    def next_wave(self) -> None:
+        wave = self.frames[self.at].wave
+        self.seek(next((at for at, frame in enumerate(self.frames) if frame.wave > wave), self.last))
+
+
+def replay(run: Run) -> None:
+    if st.session_state.get("replaying") != run.id:
+        st.session_state.update(replaying=run.id, player=Player(frames(desk().runs.events(run.id))))
+    if st.session_state["player"].frames:
+        st.fragment(_stage, run_every=0.25)(run)
+    else:
+        part("empty_state", "Nothing to replay", "This run came without its events.")
+
+
+def _stage(run: Run) -> None:
+    player: Player = st.session_state["player"]
+    player.tick()
+    frame = player.frames[player.at]
+    with st.container(key="live"):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            title, icon = ("Pause", "pause") if player.playing else ("Play", "play_arrow")
+            st.button(title, "play", icon=f":material/{icon}:", type="primary", on_click=player.toggle, width=110)
+            st.button("Next wave", icon=":material/skip_next:", on_click=player.next_wave)
+            # Set only when it differs: setting it on every redraw would pull the handle out of a drag.
+            if st.session_state.get("moment") != player.at + 1:
+                st.session_state["moment"] = player.at + 1
+            st.slider(
+                "Step",
+                1,
+                max(2, player.last + 1),
+                key="moment",
+                on_change=lambda: player.seek(st.session_state["moment"] - 1),
+                label_visibility="collapsed",
+            )
+        part("run.moment", frame)
+        explorer(run, frame.cards, frame.waves, f"replay-{run.id}", frame.changed)
+        if player.at == player.last and run.report:
+            report.section("answer", run, run.report)
+            report.section("findings", run, run.report)
