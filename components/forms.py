@@ -29,7 +29,8 @@ class Form:
                 # New keys close the form and empty it.
                 st.session_state[f"{self._name}-sent"] = st.session_state.get(f"{self._name}-sent", 0) + 1
 
-        st.form_submit_button(title, on_click=send, **({"type": "primary"} | options))
+        options.setdefault("type", "primary")
+        st.form_submit_button(title, on_click=send, **options)
 
 
 @contextmanager

@@ -1,10 +1,11 @@
 """Whatever the order and outcome of steps, a run keeps its budget and ends in one report."""
 
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agent.research import schedule, tree
-from storage.records import ROOT, Budget, Claim, Move, Node, Profile, Report, Run, Ticket
+from agent.errors import DeskError
+from agent.research import schedule, steer, synthesise, tree
+from storage.records import ROOT, Budget, Claim, Evidence, Move, Node, Profile, Report, Run, Ticket
 
 BUDGETS = st.builds(
     Budget,
@@ -16,7 +17,7 @@ BUDGETS = st.builds(
     seconds=st.integers(1, 100),
     dollars=st.none(),
 )
-FINDING = Claim(text="Found.", verified=True)
+FINDING = Claim(text="Found.", verified=True, evidence=[Evidence(quote="Found.", url="https://a.example")])
 
 
 def carry_out(run: Run, ticket: Ticket, data: st.DataObject) -> None:
@@ -31,10 +32,13 @@ def carry_out(run: Run, ticket: Ticket, data: st.DataObject) -> None:
     if ticket.kind in ("plan", "reflect"):
         parents = data.draw(st.lists(st.sampled_from(run.nodes), min_size=ticket.kind == "plan", max_size=4))
         drafts = [tree.Draft("?", "", "", parent.id, [] if parent.asked else [parent.id]) for parent in parents]
-        tree.open_wave(run, drafts, "", checked=False)
+        tree.open_wave(run, drafts, "", checked=run.supervision != "auto", counted=node.asked)
         node.wants_plan, run.exploring = False, bool(drafts)
     elif ticket.kind == "solve" and (len(node.trail) >= run.budget.steps or data.draw(st.booleans())):
         node.status = data.draw(st.sampled_from(["answered", "not_found", "failed"]))
+        node.finding = FINDING if node.status == "answered" else None
+    elif ticket.kind == "restate":
+        node.premises = []
     elif ticket.kind == "synthesise":
         assert not any(
             other.kind == "synthesise" and run.node(other.node) in tree.descendants(run, node) for other in run.tickets
@@ -42,34 +46,42 @@ def carry_out(run: Run, ticket: Ticket, data: st.DataObject) -> None:
         node.synthesis = FINDING
     elif ticket.kind == "report":
         assert not any(other.status in tree.UNSETTLED for other in tree.sub_questions(run))
-        run.reports.append(Report(question="?"))
-        run.report_due, node.status = False, "answered"
+        synthesise.publish(run, node, Report(node=node.id, question="?", answer=FINDING))
     elif ticket.kind == "propose":
         run.proposals_due = False
 
 
-@given(BUDGETS, st.data())
-def test_a_run_keeps_its_budget_and_ends_in_one_report(budget: Budget, data: st.DataObject) -> None:
+def begun(budget: Budget) -> Run:
     run = Run(
         id="r",
         question="?",
         domain_id=1,
         depth="quick",
-        budget=budget,
+        budget=budget.model_copy(),
         profile=Profile(prompt_tokens=10, reply_tokens=10),
         nodes=[Node(id=ROOT, question="?", asked=True, wants_plan=True)],
     )
     schedule.advance(run)
+    return run
+
+
+def deliver_one(run: Run, data: st.DataObject) -> None:
+    assert run.issued < 1000
+    live = [ticket.node for ticket in schedule.live_tickets(run)]
+    assert len(live) == len(set(live))
+    ticket = run.tickets.pop(data.draw(st.integers(0, len(run.tickets) - 1)))
+    run.usage.input_tokens += ticket.tokens - data.draw(st.integers(0, ticket.tokens))
+    run.usage.searches += ticket.searches
+    run.usage.seconds += 1
+    if schedule.is_live(run, ticket):
+        carry_out(run, ticket, data)
+
+
+@given(BUDGETS, st.data())
+def test_a_run_keeps_its_budget_and_ends_in_one_report(budget: Budget, data: st.DataObject) -> None:
+    run = begun(budget)
     while run.tickets:
-        assert run.issued < 300
-        live = [ticket.node for ticket in schedule.live_tickets(run)]
-        assert len(live) == len(set(live))
-        ticket = run.tickets.pop(data.draw(st.integers(0, len(run.tickets) - 1)))
-        run.usage.input_tokens += ticket.tokens - data.draw(st.integers(0, ticket.tokens))
-        run.usage.searches += ticket.searches
-        run.usage.seconds += 1
-        if schedule.is_live(run, ticket):
-            carry_out(run, ticket, data)
+        deliver_one(run, data)
         if run.report_due and data.draw(st.integers(0, 40)) == 23:
             schedule.close(run, "The analyst asked for the report.")
         schedule.advance(run)
@@ -82,3 +94,86 @@ def test_a_run_keeps_its_budget_and_ends_in_one_report(budget: Budget, data: st.
     assert run.usage.searches <= budget.searches
     assert len(run.nodes) - 1 <= budget.nodes
     assert len(run.waves) <= budget.waves
+
+
+def more_budget(run: Run, _: Node) -> None:
+    run.budget.tokens, run.budget.searches, run.budget.seconds = run.budget.tokens + 300, run.budget.searches + 5, 1000
+    if run.spent and run.status != "cancelled":
+        steer.go_on(run)
+
+
+def resume(run: Run, _: Node) -> None:
+    if (status := run.status) in ("paused", "cancelled"):
+        run.status = "running"
+        if status == "cancelled":
+            steer.go_on(run)
+
+
+STEERING = {
+    "rewrite": lambda run, node: steer.rewrite(run, node, "Another?"),
+    "retry": steer.retry,
+    "add": lambda run, node: steer.add_child(run, node, "More?"),
+    "dig": steer.dig,
+    "prune": steer.prune,
+    "correct": lambda run, node: steer.correct(run, node, "Mine."),
+    "ban": lambda run, _: steer.ban(run, "https://a.example"),
+    "follow up": lambda run, _: steer.follow_up(run, "And?"),
+    "approve": lambda run, _: steer.approve(run),
+    "supervise": lambda run, _: setattr(run, "supervision", "waves"),
+    "pause": lambda run, _: setattr(run, "status", "paused"),
+    "cancel": lambda run, _: steer.cancel(run),
+    "finish": lambda run, _: run.report_due and schedule.close(run, "Asked to."),
+    "more budget": more_budget,
+    "resume": resume,
+}
+
+
+def check_tree_and_budget(run: Run) -> None:
+    assert run.node(run.focus).asked
+    assert run.node(run.focus).status != "pruned"
+    for position, node in enumerate(run.nodes[1:], 1):
+        parent = run.node(node.parent)
+        assert int(parent.id[1:]) < position
+        assert parent.wave < node.wave
+        if node.status != "pruned":
+            assert parent.status != "pruned"
+            assert all(int(other[1:]) < position and run.node(other).status != "pruned" for other in node.depends_on)
+    assert all(run.node(ticket.node).status != "pruned" for ticket in schedule.live_tickets(run))
+    assert run.usage.tokens + sum(ticket.tokens for ticket in run.tickets) <= run.budget.tokens
+    assert run.usage.searches + sum(ticket.searches for ticket in run.tickets) <= run.budget.searches
+    assert len(tree.sub_questions(run)) <= run.budget.nodes
+
+
+@settings(max_examples=300)
+@given(
+    BUDGETS,
+    st.lists(st.tuples(st.integers(0, 12), st.sampled_from(list(STEERING))), min_size=5, max_size=14),
+    st.data(),
+)
+def test_under_random_steering_the_tree_stays_a_tree_budgets_hold_and_the_run_can_end(budget, script, data):
+    run = begun(budget)
+
+    def deliver(steps):
+        for _ in range(steps):
+            if run.tickets:
+                deliver_one(run, data)
+                schedule.advance(run)
+                check_tree_and_budget(run)
+
+    for steps, name in script:
+        deliver(steps)
+        before = run.model_copy(deep=True)
+        try:
+            STEERING[name](run, run.nodes[data.draw(st.integers(0, len(run.nodes) - 1))])
+        except DeskError:
+            run = before  # as the transaction is rolled back
+        schedule.advance(run)
+        check_tree_and_budget(run)
+
+    resume(run, run.nodes[0])
+    for _ in range(20):
+        steer.approve(run)
+        schedule.advance(run)
+        deliver(1000)
+    assert (run.status, run.report.node, run.reopened) == ("done", run.focus, [])
+    assert not any(node.status in tree.UNSETTLED for node in run.nodes)

@@ -1,4 +1,4 @@
-"""A question written from a finding that has changed may name the wrong thing. This step mends it before it is solved."""
+"""A question written from a finding that has changed may name the wrong thing. This step mends it first."""
 
 from pydantic import BaseModel
 

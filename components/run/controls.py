@@ -59,9 +59,9 @@ def _steer(run: Run) -> None:
         with form(name) as fields:
             fields.field(st.text_area, "A note for later steps", placeholder="Prefer filings to press stories.")
             fields.submit("Leave the note", partial(steering.note, run.id), "Later steps will heed it.")
-        standing = [("Note", note, steering.drop_note) for note in run.notes]
-        standing += [("Banned", url, steering.unban) for url in run.banned]
-        for number, (kind, text, undo) in enumerate(standing):
+        standing = [*(("Note", note) for note in run.notes), *(("Banned", url) for url in run.banned)]
+        for number, (kind, text) in enumerate(standing):
+            undo = steering.drop_note if kind == "Note" else steering.unban
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 part("muted", f"{kind}: {text}")
                 st.button("Take back", f"undo-{number}", type="tertiary", on_click=callback(undo, run.id, text))

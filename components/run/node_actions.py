@@ -17,30 +17,30 @@ LOOK: dict[str, Any] = {"size": "small"}
 
 def node_actions(run: Run, node: Node) -> None:
     """Every button is always drawn, so that an open form keeps its place while the node's state changes."""
-    steering, ids, seen = desk().steering, (run.id, node.id), {"revision": node.revision}
+    steering, ids = desk().steering, (run.id, node.id)
     name, pruned = f"{run.id}-{node.id}", node.status == "pruned"
     with st.container(horizontal=True, gap="xsmall", key="node-actions"):
         with dropdown("Rewrite", "edit", f"rewrite-{name}-{hash(node.question)}", disabled=pruned, **LOOK) as form:
             form.field(st.text_area, "The question", node.question)
             part("muted", "The research starts again." if node.asked else "It is redone, with what depends on it.")
-            form.submit("Save the question", partial(steering.rewrite, *ids, **seen))
+            form.submit("Save the question", partial(steering.rewrite, *ids, revision=node.revision))
         with dropdown("Add a child", "add", f"child-{name}", disabled=pruned, **LOOK) as form:
             form.field(st.text_area, "A question to research under this one")
             form.submit("Add the question", partial(steering.add_child, *ids))
         with dropdown("Correct", "rate_review", f"correct-{name}", disabled=pruned, **LOOK) as form:
             form.field(st.text_area, "The right answer", placeholder="A full sentence. It is shown as your word.")
             form.field(st.text_input, "What should the agent learn from this?", placeholder="Optional")
-            form.submit("Save the answer", partial(steering.correct, *ids, **seen), "Corrected.")
+            form.submit("Save the answer", partial(steering.correct, *ids, revision=node.revision), "Corrected.")
         with dropdown("Prune", "content_cut", f"prune-{name}", disabled=pruned or not node.parent, **LOOK) as form:
             part("muted", "The branch and its evidence leave the report. You can restore the question later.")
             form.field(
                 st.text_input, "Why is it not worth asking?", placeholder="Optional. It goes into a proposed rule."
             )
-            form.submit("Prune the branch", partial(steering.prune, *ids, **seen), "Pruned.")
+            form.submit("Prune the branch", partial(steering.prune, *ids, revision=node.revision), "Pruned.")
         _ban(run, node)
         dig = callback(steering.dig, *ids)
         st.button("Dig deeper", icon=":material/manage_search:", on_click=dig, disabled=pruned, **LOOK)
-        retry, waiting = callback(steering.retry, *ids, **seen), node.status == "proposed"
+        retry, waiting = callback(steering.retry, *ids, revision=node.revision), node.status == "proposed"
         st.button("Restore" if pruned else "Retry", icon=":material/refresh:", on_click=retry, disabled=waiting, **LOOK)
         remember = callback(steering.remember, *ids, done="Proposed. It waits for you on Review.")
         st.button("Remember this", icon=":material/bookmark_add:", on_click=remember, disabled=not node.answer, **LOOK)
