@@ -41,7 +41,7 @@ def test_pruned_evidence_leaves_the_report_and_the_proposals_and_teaches_a_rule(
     assert "Tromsdal" not in said(run) + " ".join(pending(desk, run))
     assert [len(report.claims) for report in run.reports] == [4, 3]
     [rule] = [entry for entry in desk.memory.entries(run_id=run.id) if entry.origin == "steering"]
-    assert rule.text.endswith('like "Where is the factory of X?": Sites do not matter for X.')
+    assert rule.text.endswith('like "Where is the factory of X?": sites do not matter for X.')
     assert (rule.status, chroma()) == ("pending", {})
 
     desk.steering.retry(run.id, "n2")

@@ -135,7 +135,7 @@ def _rejections(work: Work) -> list[str]:
 def _rule(run: Run, rule: Rule) -> Entry | None:
     when = re.sub(r"^(when(ever)?|if)\s+", "", one_line(rule.when), flags=re.IGNORECASE).rstrip(" .,:?")
     advice = one_line(rule.advice).rstrip(" .")
-    text = f"When {_in_sentence(when)}, {_in_sentence(advice)}."
+    text = f"When {in_sentence(when)}, {in_sentence(advice)}."
     if not terms(when) or len(terms(advice)) < 2 or len(text) > 600 or not is_general(text, run):
         return None
     own = [node.id for node in tree.sub_questions(run)] or [run.focus]
@@ -151,7 +151,7 @@ def is_general(text: str, run: Run) -> bool:
     return not numbers and not (name_terms(text) & name_terms(said)) - ordinary
 
 
-def _in_sentence(text: str) -> str:
+def in_sentence(text: str) -> str:
     first = text.split(" ")[0]
     return text[:1].lower() + text[1:] if first.istitle() or first == "A" else text
 

@@ -60,8 +60,9 @@ def _rule(run: Run, node: Node, kind: Kind, wording: str, reason: str) -> list[E
     """With names and figures masked, because a rule holds method only."""
     questions = [shorten(other.question, 200) for other in (tree.asked_above(run, node), node)]
     text = wording.format(*rewrite.masked(questions))
-    reason = one_line(reason).rstrip(".")
-    if reason:
+    if reason := one_line(reason).rstrip("."):
+        opener = reason.split()[0]
+        reason = propose.in_sentence(reason) if propose.is_general(opener, run) else reason
         text += f": {reason if propose.is_general(reason, run) else rewrite.masked([*questions, reason])[-1]}"
     return [
         Entry(domain_id=run.domain_id, kind=kind, text=f"{text}.", origin="steering", run_id=run.id, nodes=[node.id])

@@ -23,6 +23,7 @@ def advance(run: Run) -> None:
             elif not due(run):
                 run.status = "done"
     working = {ticket.node for ticket in live_tickets(run)}
+    working |= {run.focus} if working else set()
     for node in run.nodes:
         if node.status in ("open", "working"):
             node.status = "working" if node.id in working else "open"

@@ -8,10 +8,17 @@ from agent.views.replay import Frame, frames
 from components import report
 from components.run.explorer import explorer
 from components.server import desk
+from components.shell import STATIC
 from components.text import part
 from storage.records import Run
 
 SECONDS_A_FRAME = 1.0
+_scrubber = st.components.v2.component(
+    "memento_scrubber",
+    html='<input type="range" min="0" aria-label="Step of the run">',
+    css="input { display: block; width: 100%; margin: 0; accent-color: var(--md-accent); cursor: pointer; }",
+    js=(STATIC / "scrubber.js").read_text("utf-8"),
+)
 
 
 class Player:
@@ -28,7 +35,7 @@ class Player:
             self.seek(self.at + 1, playing=True)
 
     def seek(self, at: int, *, playing: bool = False) -> None:
-        self.at, self._shown = min(at, self.last), time.monotonic()
+        self.at, self._shown = max(0, min(at, self.last)), time.monotonic()
         self.playing = playing and self.at < self.last
 
     def toggle(self) -> None:
@@ -57,16 +64,10 @@ def _stage(run: Run) -> None:
             title, icon = ("Pause", "pause") if player.playing else ("Play", "play_arrow")
             st.button(title, "play", icon=f":material/{icon}:", type="primary", on_click=player.toggle, width=110)
             st.button("Next wave", icon=":material/skip_next:", on_click=player.next_wave)
-            # Set only when it differs: setting it on every redraw would pull the handle out of a drag.
-            if st.session_state.get("moment") != player.at + 1:
-                st.session_state["moment"] = player.at + 1
-            st.slider(
-                "Step",
-                1,
-                max(2, player.last + 1),
+            _scrubber(
                 key="moment",
-                on_change=lambda: player.seek(st.session_state["moment"] - 1),
-                label_visibility="collapsed",
+                data={"at": player.at, "last": player.last, "drawn": time.monotonic()},
+                on_moved_change=lambda: player.seek(int(st.session_state["moment"]["moved"]["to"])),
             )
         part("run.moment", frame)
         explorer(run, frame.cards, frame.waves, f"replay-{run.id}", frame.changed)

@@ -26,7 +26,7 @@ def test_the_plan_is_edited_a_node_is_pruned_in_mid_call_and_another_is_retried(
 
     held.wait()
     inspect(page, "n4")
-    button(page, "Prune").click()
+    button(page.locator(".st-key-node-actions"), "Prune").click()
     page.get_by_label("Why is it not worth asking?").press_sequentially("Sites do not matter", delay=40)
     button(page, "Prune the branch").click()
     expect(status(page)).to_contain_text("Done")
@@ -35,7 +35,7 @@ def test_the_plan_is_edited_a_node_is_pruned_in_mid_call_and_another_is_retried(
     expect(node(page, "n4")).to_have_attribute("data-status", "pruned")
     expect(page.locator(".md-report")).to_contain_text(FACTS[STAFF])
     assert "Tromsdal" not in page.content()
-    assert any("Sites do not matter" in entry["text"] for entry in cli.json("memory", "list"))
+    assert any("sites do not matter" in entry["text"] for entry in cli.json("memory", "list"))
 
     model.forget()
     inspect(page, "n1")
