@@ -152,7 +152,7 @@ def test_money_is_priced_capped_or_shown_as_unknown(desk, model):
 
 def test_a_list_price_comes_from_the_library(desk, monkeypatch):
     monkeypatch.setenv("MEMENTO_MODEL", "gpt-4o")
-    assert ask(desk).node("n1").usage.dollars == pytest.approx((500 * 2.5 + 50 * 10) / 1e6)
+    assert ask(desk).node("n2").usage.dollars == pytest.approx((500 * 2.5 + 50 * 10) / 1e6)
 
 
 def test_remember_this_proposes_a_finding_once(desk, model):

@@ -5,6 +5,7 @@ from itertools import zip_longest
 
 from agent.research import tree
 from agent.research.sheet import unique
+from agent.text.words import terms
 from storage.records import Evidence, Node, Run
 
 
@@ -42,7 +43,10 @@ def unread(run: Run) -> list[Evidence]:
     """The best of what the scout and the solvers saw, cited or not."""
     seen = _in_turns(node.seen for node in run.nodes if node.status != "pruned" and not node.by_analyst)
     gone = _struck(run)
-    return [item for item in seen if item.key not in gone][:80]
+    # A question pruned before it had a finding is still one that the analyst does not want answered.
+    unwanted = [terms(node.question) for node in run.nodes if node.status == "pruned"]
+    wanted = (item for item in seen if not any(own <= terms(item.quote) for own in unwanted if len(own) > 1))
+    return [item for item in wanted if item.key not in gone][:80]
 
 
 def _struck(run: Run) -> set[object]:
