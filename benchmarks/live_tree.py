@@ -3,6 +3,7 @@
 python -m benchmarks.live_tree
 """
 
+import gc
 import os
 import random
 import statistics
@@ -45,6 +46,7 @@ with tempfile.TemporaryDirectory() as home, ModelServer() as model, SearchServer
         page.goto(f"{url}/?run={run_id}")
         appears(page, '[data-node="n1"]')
         delays = []
+        gc.freeze()  # as in the dashboard, whose workers this process stands for
         for number in range(CHANGES):
             time.sleep(random.uniform(0.3, 0.7))
             started = time.perf_counter()
@@ -52,7 +54,5 @@ with tempfile.TemporaryDirectory() as home, ModelServer() as model, SearchServer
                 change.run.node("n1").finding = Claim(text=f"Change {number}.", verified=True)
             appears(page, '[data-node="n1"]', f"Change {number}.")
             delays.append(time.perf_counter() - started)
-        if picture := os.environ.get("PICTURE"):
-            page.screenshot(path=picture)
         planning.release()
     print(f"median {statistics.median(delays):.2f} s, 95th percentile {statistics.quantiles(delays, n=20)[-1]:.2f} s")

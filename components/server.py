@@ -1,5 +1,6 @@
 """The process's one Desk, its start-up and the security headers."""
 
+import gc
 import os
 import threading
 from collections.abc import AsyncIterator
@@ -31,7 +32,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     desk().install_sample()
     desk().setup.prepare_model()
     # Unfinished runs go on without a visitor. The imports are slow, so the first page does not wait for them.
-    threading.Thread(target=desk().start_workers, daemon=True).start()
+    threading.Thread(target=_start_workers, daemon=True).start()
     threading.Thread(target=desk().setup.check_index, daemon=True).start()
     yield
     desk().close()
@@ -39,6 +40,11 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     deadline = threading.Timer(2, os._exit, [0])
     deadline.daemon = True
     deadline.start()
+
+
+def _start_workers() -> None:
+    desk().start_workers()
+    gc.freeze()  # or every full collection walks all that was imported, and stalls the live tree
 
 
 class SecurityHeaders:
