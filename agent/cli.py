@@ -16,6 +16,7 @@ __all__ = ["main"]
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 app.command()(serve.serve)
 app.command()(runs.ask)
+app.command()(library.read)
 app.add_typer(runs.app, name="runs")
 app.add_typer(memory.app, name="memory")
 app.add_typer(library.app, name="library")

@@ -31,3 +31,7 @@ class StepError(DeskError):
 
 class SourceError(DeskError):
     """One file or page cannot be read. The others go on."""
+
+
+class RefusedError(SourceError):
+    """A page must not be read, by its site's rules or ours. No other way to it is tried."""

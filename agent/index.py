@@ -49,6 +49,10 @@ class Index:
         """Return once the collections whose names start with `prefix` hold what SQL says."""
         self._call("sync", prefix)
 
+    def advance(self, prefix: str) -> bool:
+        """One batch of a `sync`, for a caller that shows progress. False when nothing was left."""
+        return bool(self._call("advance", prefix))
+
     def rebuild(self) -> None:
         self._call("rebuild")
 

@@ -38,8 +38,13 @@ class Indexer:
         self._bar = tqdm(disable=True)
 
     def sync(self, prefix: str) -> None:
-        while self._mending(lambda store: self._drain(store, prefix)):
+        while self.advance(prefix):
+            pass
+
+    def advance(self, prefix: str) -> bool:
+        if indexed := self._mending(lambda store: self._drain(store, prefix)):
             time.sleep(0.001)  # lets an approval or a search in between the batches of a long job
+        return indexed
 
     def nearest(self, collections: Sequence[str], text: str, count: int) -> list[tuple[str, float]]:
         vector = self._embedder().one(text).tolist()

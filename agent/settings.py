@@ -65,6 +65,10 @@ class Settings(BaseSettings):
     tavily_api_key: Key = Field(SecretStr(""), validation_alias="TAVILY_API_KEY")
     tavily_url: Address = ""
     keyless_search: bool = False
+    searxng_url: Address = ""
+    page_reader: Literal["auto", "direct", "tavily"] = "auto"
+    page_timeout: float = Field(20, gt=0)
+    allow_hosts: str = ""
 
     max_proposals: int = Field(10, ge=0, le=100)
     workers: int = Field(64, ge=1, le=512)
@@ -79,9 +83,13 @@ class Settings(BaseSettings):
         return urlsplit(self.openai_base_url).hostname or "api.openai.com"
 
     @property
+    def uses_tavily(self) -> bool:
+        return bool(self.tavily_api_key or self.tavily_url or self.keyless_search)
+
+    @property
     def web_provider(self) -> str:
         """The name of the web search in use, or nothing when web search is off."""
-        return "Tavily" if self.tavily_api_key or self.tavily_url or self.keyless_search else ""
+        return " and ".join(["Tavily"] * self.uses_tavily + ["SearXNG"] * bool(self.searxng_url))
 
     def redact(self, text: str) -> str:
         """Providers echo keys in their errors, which are stored and shown."""

@@ -13,6 +13,7 @@ from agent.views.labels import SUPERVISION
 from agent.views.progress import duration
 from components import model_status, upload
 from components.domain_picker import pick_domain
+from components.forms import day_input
 from components.notices import callback
 from components.server import desk
 from components.text import heading, label, part
@@ -62,22 +63,38 @@ def ask() -> None:
             st.error(label(str(error)))
     if sourceless:
         _offer_sources(domain)
+    upload.remarks()
     _examples(domain)
     model_status.notice()
 
 
 def _options(domain: Domain, documents: int) -> dict[str, Any]:
     provider = desk().setup.settings.web_provider
-    with st.expander("Options", type="compact"), st.container(horizontal=True, vertical_alignment="bottom"):
-        # The sample is fiction, so the web has nothing true to add.
-        web = st.checkbox(
-            f"Search the web ({provider or 'off'})", bool(provider) and domain.name != SAMPLE, disabled=not provider
-        )
-        library = st.checkbox(
-            f"Search the library ({count(documents, 'document')})", documents > 0, disabled=not documents
-        )
-        dollars = st.number_input("Money cap, in dollars", 0.0, value=None, placeholder="No cap", width=180)
-    return {"web": web, "library": library, "caps": {"dollars": dollars} if dollars else {}}
+    with st.expander("Options", type="compact"):
+        with st.container(horizontal=True):
+            # The sample is fiction, so the web has nothing true to add.
+            web = st.checkbox(
+                f"Search the web ({provider or 'off'})", bool(provider) and domain.name != SAMPLE, disabled=not provider
+            )
+            library = st.checkbox(
+                f"Search the library ({count(documents, 'document')})", documents > 0, disabled=not documents
+            )
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            dollars = st.number_input("Money cap, in dollars", 0.0, value=None, placeholder="No cap", width=180)
+            as_of = day_input("As of", None, help="Nothing from after this day reaches the model.", width=180)
+            undated = st.checkbox("Let undated sources in", disabled=not as_of)
+        with st.container(horizontal=True):
+            only = st.text_input("Only these sites", placeholder="Any site", disabled=not web)
+            blocked = st.text_input("Never these sites", placeholder="example.com, example.org", disabled=not web)
+    return {
+        "web": web,
+        "library": library,
+        "as_of": as_of,
+        "undated": undated,
+        "only_sites": [only],
+        "blocked_sites": [blocked],
+        "caps": {"dollars": dollars} if dollars else {},
+    }
 
 
 def _offer_sources(domain: Domain) -> None:

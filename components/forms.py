@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import date
 from typing import Any
 
 import streamlit as st
@@ -47,3 +48,10 @@ def dropdown(title: str, icon: str, name: str, **options: Any) -> Iterator[Form]
         form(name, width=420) as made,
     ):
         yield made
+
+
+def day_input(title: str, value: date | None, **options: Any) -> date | None:
+    """Streamlit's own range is ten years either way."""
+    first, last = min(date(1000, 1, 1), value or date.max), max(date(2200, 1, 1), value or date.min)
+    day: date | None = st.date_input(title, value, first, last, format="YYYY-MM-DD", **options)
+    return day

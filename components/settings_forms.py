@@ -15,6 +15,7 @@ from components.server import desk
 from components.text import part
 
 _OWN_FILE = "A GGUF file of my own"
+_READERS = {"auto": "By Tavily or directly, whichever works", "direct": "Directly", "tavily": "By Tavily only"}
 _OUTPUT = {"json_schema": "By JSON schema (best)", "json_object": "By JSON mode", "prompt": "By the prompt alone"}
 
 
@@ -124,7 +125,18 @@ def search() -> None:
         st.subheader("Web search", anchor=False)
         form.key("tavily_api_key", "Tavily key")
         form.field(st.checkbox, "keyless_search", "With no key, use Tavily's keyless mode, which has a low rate limit")
+        form.field(st.text_input, "searxng_url", "SearXNG address", placeholder="Beside Tavily, or in place of it")
         with st.expander("More", type="compact"):
+            form.field(st.text_input, "allow_hosts", "Private hosts whose pages may be read", placeholder="None")
+            position = list(_READERS).index(form.settings.page_reader)
+            form.field(
+                st.selectbox,
+                "page_reader",
+                "Read pages",
+                options=list(_READERS),
+                index=position,
+                format_func=_READERS.get,
+            )
             form.field(
                 st.text_input, "tavily_url", "Address of a Tavily-compatible server", placeholder="Tavily itself"
             )

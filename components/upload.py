@@ -1,4 +1,4 @@
-"""Adding files to a library from the browser."""
+"""Adding files and folders to a library from the browser."""
 
 import streamlit as st
 
@@ -10,21 +10,37 @@ from components.notices import tell
 from components.server import desk
 from components.text import label, part
 
+NAMED = 50
 
-def uploader(domain: Domain) -> None:
+
+def uploader(domain: Domain, *, folder: bool = False) -> None:
     batch = st.session_state.setdefault("uploads", 0)  # a new key empties the widget
-    chosen = st.file_uploader("Add documents", list(SUFFIXES), accept_multiple_files=True, key=f"upload-{batch}")
+    chosen = st.file_uploader(
+        "Add a folder" if folder else "Add documents",
+        list(SUFFIXES),
+        accept_multiple_files="directory" if folder else True,
+        key=f"upload-{folder}-{batch}",
+    )
     if chosen:
         bar = st.progress(0.0)
 
         def progress(done: int, total: int, name: str) -> None:
-            bar.progress(done / total, label(f"Reading {name}"))
+            bar.progress(done / total, label(f"{done + 1:,} of {total:,}: {name}"))
 
         results = desk().library.upload([(file.name, file.getvalue()) for file in chosen], domain.name, progress)
-        st.session_state.update(uploads=batch + 1, refused=[result for result in results if result.error])
+        st.session_state.update(uploads=batch + 1, remarks=[item for item in results if item.error or item.note])
         if added := sum(not result.error for result in results):
             tell(f"{count(added, 'document')} added.")
         st.rerun()
-    refused: list[Added] = st.session_state.pop("refused", [])
-    for result in refused:
-        part("note", result.error, "bad", f"{result.name} was not added.")
+
+
+def remarks() -> None:
+    """What went wrong in the latest upload."""
+    results: list[Added] = st.session_state.pop("remarks", [])
+    for result in sorted(results, key=lambda result: not result.error)[:NAMED]:
+        if result.error:
+            part("note", result.error, "bad", f"{result.name} was not added.")
+        else:
+            part("note", result.note, "caution", f"{result.name} was added.")
+    if len(results) > NAMED:
+        part("muted", f"And {len(results) - NAMED:,} more. `memento library add` lists them all.")

@@ -2,17 +2,20 @@
 
 import streamlit as st
 
+from components import upload
+from components.documents import documents
 from components.domain_picker import pick_domain
-from components.server import desk
-from components.text import empty_state, heading
-from components.upload import uploader
+from components.text import heading
 
-with st.container(key="narrow"):
-    heading("Library", "Your own documents, for the agent to research in. Each domain has its own.")
-    domain = pick_domain()
-    uploader(domain)
-    if documents := desk().library.documents(domain.name):
-        rows = [{"Title": document.title, "Date": document.published, "File": document.name} for document in documents]
-        st.dataframe(rows, hide_index=True, placeholder="undated")
-    else:
-        empty_state("No documents yet", "Add text or Markdown files, and questions in this domain will search them.")
+with st.container(key="wide"):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        heading("Library", "Your own documents, for the agent to research in. Each domain has its own.")
+        domain = pick_domain()
+    files, folder = st.columns(2)
+    with files:
+        upload.uploader(domain)
+    with folder:
+        upload.uploader(domain, folder=True)
+    with st.container():
+        upload.remarks()
+    documents(domain)

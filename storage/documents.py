@@ -1,6 +1,7 @@
 """Library documents, their passages and the word index over them."""
 
 from collections.abc import Sequence
+from datetime import date
 
 from sqlalchemy import delete, insert, select, text
 from sqlalchemy.orm import Session
@@ -19,7 +20,7 @@ def find(session: Session, domain_id: int, name: str) -> DocumentRow | None:
 
 
 def add(
-    session: Session, domain_id: int, name: str, source: Source, spans: Sequence[tuple[int, int]], actor: str
+    session: Session, domain_id: int, name: str, source: Source, spans: Sequence[tuple[int, int, str]], actor: str
 ) -> DocumentRow:
     sources.keep(session, source, _holder(domain_id, name))
     document = DocumentRow(
@@ -28,16 +29,14 @@ def add(
         title=source.title,
         source_id=source.id,
         published=source.published,
+        modified=source.modified,
         characters=len(source.text),
         added=now(),
         added_by=actor,
     )
     session.add(document)
     session.flush()
-    passages = [
-        {"document_id": document.id, "start": start, "end": end, "text": f"{source.title}\n{source.text[start:end]}"}
-        for start, end in spans
-    ]
+    passages = [{"document_id": document.id, "start": start, "end": end, "text": said} for start, end, said in spans]
     _reindex(session, domain_id, session.scalars(insert(PassageRow).returning(PassageRow.id), passages).all())
     return document
 
@@ -48,6 +47,17 @@ def remove(session: Session, document: DocumentRow) -> None:
     session.delete(document)
     session.flush()
     sources.release(session, _holder(document.domain_id, document.name))
+
+
+def redate(session: Session, document: DocumentRow, day: date | None) -> None:
+    """A source never changes, so the document gets a copy with the new date."""
+    old = sources.load(session, [document.source_id])[document.source_id]
+    new = sources.with_id(old.model_copy(update={"published": day, "modified": None}))
+    holder = _holder(document.domain_id, document.name)
+    sources.keep(session, new, holder)
+    document.source_id, document.published, document.modified = new.id, day, None
+    session.flush()
+    sources.release(session, holder, but=new.id)
 
 
 def matching(session: Session, domain_id: int, words: Sequence[str], limit: int) -> list[int]:

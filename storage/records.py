@@ -67,6 +67,7 @@ class Evidence(BaseModel):
     url: str = ""
     title: str = ""
     published: date | None = None
+    modified: date | None = None
     place: str = ""  # the page or sheet
     header: str = ""  # the header row, when the quote is a table row
     node: str = ""  # the node that found it
@@ -182,6 +183,19 @@ class Scope(BaseModel):
 
     web: bool = False
     library: bool = True
+    as_of: date | None = None
+    undated: bool = False  # let undated sources in, though there is a cutoff
+    only_sites: list[str] = []
+    blocked_sites: list[str] = []
+
+
+class Exclusion(BaseModel):
+    """Something that was found, and kept from the model."""
+
+    url: str  # for a remembered fact, "memory:" and its id
+    title: str = ""
+    why: Literal["later", "modified", "undated", "site", "copy"]
+    dated: date | None = None
 
 
 class Profile(BaseModel):
@@ -231,6 +245,7 @@ class Run(BaseModel):
     lessons_drawn: bool = False
     notes: list[str] = []  # the analyst's, for every later step
     banned: list[str] = []  # addresses
+    excluded: list[Exclusion] = []
     rating: Rating | None = None
     comment: str = ""
     gaps: list[str] = []
@@ -275,6 +290,7 @@ class Source(BaseModel):
     title: str
     text: str
     published: date | None = None
+    modified: date | None = None
     retrieved: datetime = Field(default_factory=now)
     whole: bool = True  # False: a search result's snippet
     places: list[tuple[int, str]] = []  # the offset at which each page or sheet starts, and its name

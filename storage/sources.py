@@ -15,6 +15,11 @@ def identify(*content: object) -> str:
     return hashlib.sha256("\0".join(map(str, content)).encode()).hexdigest()[:24]
 
 
+def with_id(source: Source) -> Source:
+    dates = [source.published, *filter(None, [source.modified])]
+    return source.model_copy(update={"id": identify(source.url, source.text, *dates, *["part"] * (not source.whole))})
+
+
 def keep(session: Session, source: Source, holder: str) -> None:
     if not session.scalar(select(exists().where(SourceRow.id == source.id))):
         session.add(SourceRow(id=source.id, body=source.model_dump_json()))
@@ -28,9 +33,10 @@ def hold(session: Session, source_ids: Iterable[str], holder: str) -> None:
             session.merge(SourceUseRow(holder=holder, source_id=source_id))
 
 
-def release(session: Session, holder: str) -> None:
+def release(session: Session, holder: str, but: str = "") -> None:
     """Drop a holder's claims, and the sources that nobody else holds."""
-    held = session.scalars(delete(SourceUseRow).where(SourceUseRow.holder == holder).returning(SourceUseRow.source_id))
+    claims = delete(SourceUseRow).where(SourceUseRow.holder == holder, SourceUseRow.source_id != but)
+    held = session.scalars(claims.returning(SourceUseRow.source_id))
     unheld = ~exists().where(SourceUseRow.source_id == SourceRow.id)
     session.execute(delete(SourceRow).where(SourceRow.id.in_(held.all()), unheld))
 

@@ -85,6 +85,7 @@ class DocumentRow(Base):
     title: Mapped[str]
     source_id: Mapped[str] = mapped_column(ForeignKey("sources.id"), index=True)
     published: Mapped[date | None]
+    modified: Mapped[date | None]
     characters: Mapped[int]
     added: Mapped[datetime]
     added_by: Mapped[str]

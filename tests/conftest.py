@@ -10,6 +10,7 @@ from hypothesis import settings
 
 from agent.desk import Desk
 from tests.servers import ModelServer, SearchServer
+from tests.site import Site
 from tests.support import MODEL_KEY, SEARCH_KEY, Cli, in_chroma
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
@@ -38,6 +39,15 @@ def search() -> Iterator[SearchServer]:
 
 
 @pytest.fixture
+def site(environment: None, monkeypatch: pytest.MonkeyPatch) -> Iterator[Site]:
+    """Its pages may be read, and directly."""
+    monkeypatch.setenv("MEMENTO_ALLOW_HOSTS", "127.0.0.1")
+    monkeypatch.setenv("MEMENTO_PAGE_READER", "direct")
+    with Site() as served:
+        yield served
+
+
+@pytest.fixture
 def environment(home: Path, model: ModelServer, search: SearchServer, monkeypatch: pytest.MonkeyPatch) -> None:
     """Points this process, and those that it starts, at the servers."""
     variables = {
@@ -47,6 +57,7 @@ def environment(home: Path, model: ModelServer, search: SearchServer, monkeypatc
         "MEMENTO_TAVILY_URL": search.url,
         "TAVILY_API_KEY": SEARCH_KEY,
         "MEMENTO_RETRY_SECONDS": "0.2",
+        "MEMENTO_PAGE_READER": "tavily",  # the made-up sites have no server to be read from
         "no_proxy": "127.0.0.1,localhost",
     }
     for name, value in variables.items():

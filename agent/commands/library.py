@@ -1,5 +1,6 @@
 """`memento library`."""
 
+import time
 from pathlib import Path
 from typing import Annotated
 
@@ -17,15 +18,19 @@ def add(
 ) -> None:
     """Add files and folders. A file that cannot be read is named, and the rest go on."""
 
+    told = time.monotonic()
+
     def progress(done: int, total: int, name: str) -> None:
-        if total > 1 and done % max(1, total // 20) == 0:
+        nonlocal told
+        if time.monotonic() - told > 1:
+            told = time.monotonic()
             say(f"{done + 1} of {total}: {name}")
 
     with opened() as desk:
         results = desk.library.add(paths, domain, progress)
     if not results:
-        raise DeskError("No readable file was found there. See docs/user-guide.md for the kinds that are read.")
-    lines = [f"{result.status:9} {result.name}" + (f": {result.error}" if result.error else "") for result in results]
+        raise DeskError("No readable file was found there. See docs/sources.md for the kinds that are read.")
+    lines = [f"{r.status:9} {r.name}: {r.error or r.note}".removesuffix(": ") for r in results]
     show(as_json, [vars(result) for result in results], "\n".join(lines))
     if failed := [result for result in results if result.error]:
         raise DeskError(f"{len(failed)} of {len(results)} files were not added. {failed[0].name}: {failed[0].error}")
@@ -38,3 +43,12 @@ def list_documents(domain: Domain = None, as_json: AsJson = False) -> None:
         found = desk.library.documents(domain)
     data = [{"name": d.name, "title": d.title, "published": d.published and str(d.published)} for d in found]
     show(as_json, data, "\n".join(f"{d.published or 'undated'!s:10}  {d.name}" for d in found) or "No documents.")
+
+
+def read(target: Annotated[str, typer.Argument(metavar="URL_OR_FILE")], as_json: AsJson = False) -> None:
+    """Show what the agent would see of a page or a file."""
+    with opened() as desk:
+        source = desk.library.read(target)
+    data = source.model_dump(mode="json", include={"url", "title", "text", "published", "modified"})
+    dates = f"{source.published or 'undated'}" + (f", modified {source.modified}" if source.modified else "")
+    show(as_json, data, f"{source.title}\n{source.url}\n{dates}\n\n{source.text}")

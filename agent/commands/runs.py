@@ -21,11 +21,27 @@ def ask(
     question: str,
     depth: Annotated[str, typer.Option(help="quick, standard or deep.")] = "standard",
     domain: Domain = None,
+    as_of: Annotated[str | None, typer.Option(metavar="DATE", help="Use nothing from after this day.")] = None,
+    undated: Annotated[bool, typer.Option("--undated", help="With --as-of, let undated sources in.")] = False,
+    web: Annotated[bool, typer.Option(help="Search the web, if a provider is set.")] = True,
+    library: Annotated[bool, typer.Option(help="Search the domain's library.")] = True,
+    site: Annotated[list[str] | None, typer.Option(help="Read only this site. Can be repeated.")] = None,
+    block_site: Annotated[list[str] | None, typer.Option(help="Never read this site. Can be repeated.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Research a question and print the report."""
     with opened() as desk:
-        run = desk.runs.start(question, depth=depth, domain=domain)
+        run = desk.runs.start(
+            question,
+            depth=depth,
+            domain=domain,
+            web=web,
+            library=library,
+            as_of=as_of,
+            undated=undated,
+            only_sites=site or (),
+            blocked_sites=block_site or (),
+        )
         say(f"Run {run.id}")
         _follow(desk, run.id, as_json)
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, func, select
+from sqlalchemy.orm import Session
 
 from agent.errors import DeskError, SourceError
 from agent.facades.domains import Domains
@@ -25,6 +26,7 @@ class Document:
     published: date | None
     characters: int
     source_id: str
+    modified: date | None = None
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class Added:
     name: str
     status: str  # added, replaced, unchanged or failed
     error: str = ""
+    note: str = ""  # what could not be read in a file that was added
 
 
 class Library:
@@ -51,31 +54,55 @@ class Library:
     ) -> list[Added]:
         return self._add([(name, _given(content)) for name, content in uploads], domain, progress)
 
-    def documents(self, domain: str | None = None) -> list[Document]:
-        query = select(DocumentRow).where(DocumentRow.domain_id == self._domains.get(domain).id)
+    def documents(
+        self, domain: str | None = None, *, words: str = "", offset: int = 0, limit: int | None = None
+    ) -> list[Document]:
+        """By name. `words` must all be in a document's name or title."""
+        query = select(DocumentRow).where(*self._matching(domain, words)).order_by(DocumentRow.name)
         with self._home.db.read() as session:
-            rows = session.scalars(query.order_by(DocumentRow.name))
-            return [Document(row.name, row.title, row.published, row.characters, row.source_id) for row in rows]
+            return [
+                Document(row.name, row.title, row.published, row.characters, row.source_id, row.modified)
+                for row in session.scalars(query.offset(offset).limit(limit))
+            ]
 
-    def count(self, domain: str | None = None) -> int:
-        query = select(func.count()).where(DocumentRow.domain_id == self._domains.get(domain).id)
+    def count(self, domain: str | None = None, *, words: str = "") -> int:
         with self._home.db.read() as session:
-            return session.scalar(query) or 0
+            return session.scalar(select(func.count()).where(*self._matching(domain, words))) or 0
+
+    def read(self, target: str) -> Source:
+        """What the agent would see of a web address or a file. Nothing is stored."""
+        from agent.sources import files, pages
+
+        try:
+            if "://" in target:
+                return pages.direct(self._home.settings, target.strip())
+            path = Path(target).expanduser()
+            return files.read(clean(path.name), files.content_of(path))[0]
+        except SourceError as error:
+            raise SourceError(f"{target[:200]} was not read. {error}") from error
 
     def source(self, source_id: str) -> Source | None:
         """The stored copy of anything that was read, from the library or the web."""
         with self._home.db.read() as session:
             return sources.load(session, [source_id]).get(source_id)
 
+    def set_date(self, name: str, day: date | None, domain: str | None = None) -> None:
+        """It stands in for the dates that the file gave. Earlier runs and entries keep the date that they saw."""
+        domain_id = self._domains.get(domain).id
+        with self._home.db.write() as session:
+            documents.redate(session, _find(session, domain_id, name), day)
+
     def remove(self, name: str, domain: str | None = None) -> None:
         """Runs and entries that cite the document keep their copy of it."""
         domain_id = self._domains.get(domain).id
         with self._home.db.write() as session:
-            document = documents.find(session, domain_id, name)
-            if document is None:
-                raise DeskError(f"The library has no document called {name}.")
-            documents.remove(session, document)
+            documents.remove(session, _find(session, domain_id, name))
         self._home.index.sync(documents.collection(domain_id))
+
+    def _matching(self, domain: str | None, words: str) -> list[ColumnElement[bool]]:
+        named = DocumentRow.name + " " + DocumentRow.title
+        wanted = [named.icontains(word, autoescape=True) for word in clean(words).split()[:32]]
+        return [DocumentRow.domain_id == self._domains.get(domain).id, *wanted]
 
     def _add(
         self, openers: Sequence[tuple[str, Callable[[], bytes]]], domain: str | None, progress: Progress | None
@@ -83,18 +110,26 @@ class Library:
         from agent.sources import files, library
 
         domain_id, results = self._domains.get(domain, create=True).id, []
+        tell = progress or (lambda *_: None)
         for done, (name, opener) in enumerate(openers):
             name = clean(name)
-            if progress:
-                progress(done, len(openers), name)
+            tell(done, len(openers), name)
             try:
-                source = files.read(name, opener())
-                results.append(Added(name, library.add(self._home, domain_id, name, source, self._actor)))
+                source, note = files.read(name, opener())
+                results.append(Added(name, library.add(self._home, domain_id, name, source, self._actor), note=note))
             except SourceError as error:
                 results.append(Added(name, "failed", str(error)))
-            if done % 25 == 24 or done == len(openers) - 1:
-                self._home.index.sync(documents.collection(domain_id))
+            if done % 100 == 99 or done == len(openers) - 1:
+                while self._home.index.advance(documents.collection(domain_id)):
+                    if left := self._home.index.backlog():
+                        tell(done, len(openers), f"{name} (indexing, {left:,} passages to go)")
         return results
+
+
+def _find(session: Session, domain_id: int, name: str) -> DocumentRow:
+    if document := documents.find(session, domain_id, name):
+        return document
+    raise DeskError(f"The library has no document called {name}.")
 
 
 def _opener(path: Path) -> Callable[[], bytes]:

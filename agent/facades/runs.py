@@ -2,7 +2,8 @@
 
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from datetime import date
 from typing import get_args
 
 from sqlalchemy import select
@@ -12,7 +13,9 @@ from agent.facades.domains import Domains
 from agent.facades.library import Library
 from agent.home import Home
 from agent.research import budget, ledger, schedule, steer
+from agent.sources import filters
 from agent.text.clean import clean
+from agent.text.dates import typed_date
 from storage import runs
 from storage.records import ROOT, Event, Node, Run, Scope, Supervision
 from storage.runs import RunSummary
@@ -30,6 +33,13 @@ def valid_question(question: str) -> str:
     if not (question := clean(question).strip()):
         raise DeskError("The question is empty. Type what you want to find out.")
     return question
+
+
+def cutoff(given: date | str | None) -> date | None:
+    day = typed_date(str(given)) if given else None
+    if day and not 1000 <= day.year < 9999:
+        raise DeskError(f"{day} is not a usable cutoff. Write it as YYYY-MM-DD.")
+    return day
 
 
 def supervision_level(name: str) -> Supervision:
@@ -52,6 +62,10 @@ class Runs:
         domain: str | None = None,
         web: bool = True,
         library: bool = True,
+        as_of: date | str | None = None,
+        undated: bool = False,
+        only_sites: Sequence[str] = (),
+        blocked_sites: Sequence[str] = (),
         supervision: str = "auto",
         caps: dict[str, float] | None = None,
     ) -> Run:
@@ -60,6 +74,9 @@ class Runs:
         chosen = next((name for name in budget.DEPTHS if name == depth.casefold()), None)
         if chosen is None:
             raise DeskError(f'"{depth[:40]}" is not a depth. Use quick, standard or deep.')
+        scope = self._scope(domain, web, library)
+        scope.as_of, scope.undated = cutoff(as_of), undated
+        scope.only_sites, scope.blocked_sites = filters.sites(only_sites), filters.sites(blocked_sites)
         run = Run(
             id="r" + secrets.token_hex(5),
             question=question,
@@ -67,7 +84,7 @@ class Runs:
             depth=chosen,
             supervision=supervision_level(supervision),
             budget=budget.capped(budget.DEPTHS[chosen], caps or {}),
-            scope=self._scope(domain, web, library),
+            scope=scope,
             profile=budget.profile(self._home.settings),
             author=self._actor,
             nodes=[Node(id=ROOT, question=question, reason="The question asked.", asked=True, wants_plan=True)],
@@ -163,7 +180,8 @@ class Runs:
         )
         if not (scope.web or scope.library):
             raise DeskError(
-                "There is no source to research in. Switch on web search (TAVILY_API_KEY, or the Settings page),"
+                "There is no source to research in. Switch on web search (TAVILY_API_KEY, MEMENTO_SEARXNG_URL or"
+                " the Settings page),"
                 " add documents with `memento library add`, or try `--domain sample`."
             )
         return scope

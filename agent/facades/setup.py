@@ -12,6 +12,7 @@ from agent.home import Home
 from agent.models.builtin import Progress, cached
 from agent.settings import Settings
 from agent.text.clean import count
+from storage.records import Scope
 
 if TYPE_CHECKING:
     from agent.models.chat import Role
@@ -84,12 +85,14 @@ class Setup:
 
     def check_search(self) -> Check:
         def check() -> str:
-            from agent.sources import tavily
+            from agent.sources import web
 
             if not self.settings.web_provider:
                 return "Web search is off. Runs use the library only."
-            found = tavily.search(self.settings.model_copy(update={"retry_seconds": 0}), "research methods", 3)
-            return f"{self.settings.web_provider} answered with {count(len(found), 'result')}."
+            found = web.search(self.settings.model_copy(update={"retry_seconds": 0}), Scope(), "research methods", 3)
+            if found.warnings:
+                raise DeskError(found.warnings[0])
+            return f"{self.settings.web_provider} answered with {count(len(found.sources), 'result')}."
 
         return _checked("Web search", check)
 

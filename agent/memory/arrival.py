@@ -16,7 +16,7 @@ from agent.text.clean import one_line
 from storage import memory
 from storage.entries import Entry
 from storage.records import Evidence, Source
-from storage.sources import identify
+from storage.sources import with_id
 from storage.tables import EntryRow
 
 PROBLEMS_NAMED = 5
@@ -88,7 +88,7 @@ def _check_quotes(entry: Entry, offered: Mapping[str, Source], kept: dict[str, S
             checked.append(item)
         elif source and item.quote and source.text[item.start : item.end] == item.quote:
             # The id comes from the content, so a file cannot pass its text off as a source stored here.
-            source_id = identify(source.url, source.text, source.published)
-            kept.setdefault(source_id, source.model_copy(update={"id": source_id}))
-            checked.append(item.model_copy(update={"source": source_id, "url": source.url}))
+            source = with_id(source)
+            kept.setdefault(source.id, source)
+            checked.append(item.model_copy(update={"source": source.id, "url": source.url}))
     entry.evidence, entry.doubt = checked, doubt(entry.text, checked) if checked else ""

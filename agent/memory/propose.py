@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 from agent.memory import compare, novelty
 from agent.research import findings, small, tree
 from agent.research.work import Effect, Work
+from agent.sources import filters
 from agent.text.clean import fit, one_line, shorten
 from agent.text.words import MONTHS, figures, name_terms, overlap, terms
 from storage import memory
@@ -56,7 +57,7 @@ def propose(work: Work) -> Effect:
 
 
 def fact_from(run: Run, claim: Claim, node: Node | None) -> Entry:
-    dates = [item.published for item in claim.evidence]
+    dates = [item.modified or item.published for item in claim.evidence]
     bare = not compare.stands_alone(claim.text) and [item.kind for item in claim.evidence] == ["quote"]
     return Entry(
         domain_id=run.domain_id,
@@ -125,7 +126,10 @@ def _rejections(work: Work) -> list[str]:
     )
     with work.home.db.read() as session:
         rejected = [entry for entry in memory.where(session, EntryRow.number.in_(latest)) if entry.reason]
-    # A rejected fact's own text stays out: it may be wrong, or from after the run's cutoff.
+    # A rejected fact's own text stays out, as it may be wrong. The reason for a later one may give it away.
+    rejected = [
+        entry for entry in rejected if entry.kind != "fact" or not filters.lateness(work.run.scope, entry.dated)
+    ]
     return [
         f"{'A fact' if entry.kind == 'fact' else shorten(entry.text, 160)} (reason: {entry.reason})"
         for entry in rejected[-REJECTIONS_SHOWN:]

@@ -1,14 +1,19 @@
 """Finding approved entries for a question. The index suggests; SQL has the last word."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Literal
 
 from sqlalchemy import exists, select
 
 from agent.home import Home
+from agent.research.evidence import doubt
+from agent.sources import filters
 from agent.text.words import name_terms, overlap, terms
 from storage import memory
 from storage.entries import Entry, Kind
+from storage.records import Exclusion, Scope
 from storage.tables import EntryRow
 
 # A fact must be about the question. A rule is general and so looks like no question: the nearest ones serve.
@@ -21,9 +26,27 @@ class View:
     """What one run may remember."""
 
     domain_id: int
+    scope: Scope = field(default_factory=Scope)
+    excluded: list[Exclusion] = field(default_factory=list)  # the facts that the scope has kept out so far
 
     def admits(self, entry: Entry) -> bool:
-        return entry.status == "approved" and entry.domain_id == self.domain_id and not entry.stale
+        if entry.status != "approved" or entry.domain_id != self.domain_id or entry.stale:
+            return False
+        if entry.kind != "fact":
+            return True
+        why: Literal["later", "modified", "undated", "site"] | None = filters.lateness(self.scope, entry.dated)
+        if not why and entry.evidence and not any(filters.allows_site(self.scope, item.url) for item in entry.evidence):
+            why = "site"
+        if why:
+            self.excluded.append(Exclusion(url=f"memory:{entry.id}", why=why, dated=entry.dated))
+        return not why
+
+    def within_scope(self, entry: Entry) -> Entry:
+        """A fact that was known in time may have gained quotes since. Those stay out."""
+        evidence = [item for item in entry.evidence if not filters.exclusion(self.scope, item)]
+        if evidence == entry.evidence:
+            return entry
+        return entry.model_copy(update={"evidence": evidence, "doubt": doubt(entry.text, evidence)})
 
 
 @dataclass(frozen=True)
@@ -41,6 +64,7 @@ def recall(home: Home, view: View, question: str, kinds: Sequence[Kind]) -> list
     found = [Recalled(entry, 1.0) for entry in pinned if entry.kind in kinds and view.admits(entry)]
     for kind in stocked:
         found += _nearest(home, view, question, kind)
+    found = [Recalled(view.within_scope(item.entry), item.score) for item in found]
     return sorted(found, key=lambda item: (not item.entry.pinned, -item.score))
 
 
@@ -51,13 +75,14 @@ def _nearest(home: Home, view: View, question: str, kind: Kind) -> list[Recalled
         scores = {item: score for item, score in near if kind != "fact" or score >= FACT_SIMILARITY}
         with home.db.read() as session:
             entries = memory.load(session, scores)
-        found = [
+        admitted = (
             Recalled(entry, score)
             for item, score in scores.items()
-            if (entry := entries.get(item)) and view.admits(entry) and entry.kind == kind and not entry.pinned
-        ]
-        if len(found) >= wanted or len(scores) < fetch:
-            return found[:wanted]
+            if (entry := entries.get(item)) and entry.kind == kind and not entry.pinned and view.admits(entry)
+        )
+        found = list(islice(admitted, wanted))
+        if len(found) == wanted or len(scores) < fetch:
+            return found
         fetch *= 4
 
 

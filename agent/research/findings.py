@@ -46,7 +46,8 @@ def unread(run: Run) -> list[Evidence]:
     # A question pruned before it had a finding is still one that the analyst does not want answered.
     unwanted = [terms(node.question) for node in run.nodes if node.status == "pruned"]
     wanted = (item for item in seen if not any(own <= terms(item.quote) for own in unwanted if len(own) > 1))
-    return [item for item in wanted if item.key not in gone][:80]
+    late = {item.url for item in run.excluded if item.why in ("later", "modified")}
+    return [item for item in wanted if item.key not in gone and item.url not in late][:80]
 
 
 def _struck(run: Run) -> set[object]:

@@ -4,16 +4,22 @@ import math
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from agent.models.embeddings import Embedder
+from agent.research.sheet import unique
 from agent.sources.hits import Hit
+from agent.text.passages import header_at, passages
 from agent.text.sentences import sentences
 from agent.text.words import stem, terms, words
 from storage.records import Evidence, Source
 
 _NOT_PROSE = re.compile(r"#|[*_ ]*(date|published)[*_ ]*:", re.IGNORECASE)
+_LEANS_BACK = re.compile(r"(it|its|he|she|his|her|they|their|this|these|that|there|the (company|firm))\b", re.I)
+LONG_SOURCE = 4000  # characters
+PASSAGES_EMBEDDED = 48
+PASSAGES_READ = 10
 
 
 @dataclass(frozen=True)
@@ -22,32 +28,60 @@ class _Sentence:
     start: int
     end: int
     prior: float  # from the search engine's own order
+    before: "_Sentence | None" = None  # the sentence that it cannot be understood without
 
     @property
     def text(self) -> str:
         return self.source.text[self.start : self.end]
 
+    @property
+    def in_context(self) -> str:
+        lead = self.before.text if self.before else header_at(self.source.text, self.start)
+        return f"{self.source.title}: {lead} {self.text}"
+
 
 def best_sentences(question: str, hits: Sequence[Hit], embedder: Embedder, limit: int) -> list[Evidence]:
-    found = [
-        _Sentence(hit.source, start, end, 1 / (1 + rank / 2))
-        for rank, hit in enumerate(hits)
-        for span in hit.spans or [(0, len(hit.source.text))]
-        for start, end in sentences(hit.source.text, *span)
-    ]
+    narrowed = _narrowed(question, hits, embedder)
+    found = [sentence for rank, hit in enumerate(narrowed) for sentence in _sentences(hit, 1 / (1 + rank / 2))]
     found = [sentence for sentence in found if not _NOT_PROSE.match(sentence.text)] or found
-    by_words = _word_scores(question, [f"{sentence.source.title} {sentence.text}" for sentence in found])
+    by_words = _word_scores(question, [sentence.in_context for sentence in found])
     rough = [score + 0.4 * sentence.prior for sentence, score in zip(found, by_words, strict=True)]
     shortlist = sorted(range(len(found)), key=lambda at: -rough[at])[: 2 * limit]
-    by_meaning = _meaning_scores(
-        question, [f"{found[at].source.title}: {found[at].text}" for at in shortlist], embedder
-    )
+    by_meaning = _meaning_scores(question, [found[at].in_context for at in shortlist], embedder)
     scores = {at: 0.5 * rough[at] + meaning for at, meaning in zip(shortlist, by_meaning, strict=True)}
-    return [_quote(found[at]) for at in sorted(scores, key=lambda at: -scores[at])[:limit]]
+    best = (found[at] for at in sorted(scores, key=lambda at: -scores[at]))
+    return unique(_quote(part) for sentence in best for part in (sentence, sentence.before) if part)[:limit]
+
+
+def _narrowed(question: str, hits: Sequence[Hit], embedder: Embedder) -> list[Hit]:
+    """Long sources, cut down to the passages that bear on the question, from anywhere in them."""
+    long = [at for at, hit in enumerate(hits) if not hit.spans and len(hit.source.text) > LONG_SOURCE]
+    parts = [(at, span) for at in long for span in passages(hits[at].source.text)]
+    texts = [
+        f"{header_at(hits[at].source.text, start)} {hits[at].source.text[start:end]}" for at, (start, end) in parts
+    ]
+    by_words = _word_scores(question, texts)
+    shortlist = sorted(range(len(parts)), key=lambda at: -by_words[at])[:PASSAGES_EMBEDDED]
+    by_meaning = _meaning_scores(question, [texts[at] for at in shortlist], embedder)
+    scores = {at: 0.5 * by_words[at] + meaning for at, meaning in zip(shortlist, by_meaning, strict=True)}
+    chosen = sorted(parts[at] for at in sorted(scores, key=lambda at: -scores[at])[:PASSAGES_READ])
+    spans = {at: tuple(span for owner, span in chosen if owner == at) for at in long}
+    return [Hit(hit.source, spans.get(at, hit.spans)) for at, hit in enumerate(hits) if spans.get(at) != ()]
+
+
+def _sentences(hit: Hit, prior: float) -> Iterator[_Sentence]:
+    text = hit.source.text
+    for span in hit.spans or [(0, len(text))]:
+        previous = None
+        for start, end in sentences(text, *span):
+            header = text.startswith("|", start) and not header_at(text, start) and text.startswith("\n|", end)
+            if not header:  # it is shown with each of its rows
+                leaning = previous if _LEANS_BACK.match(text, start) else None
+                yield (previous := _Sentence(hit.source, start, end, prior, leaning))
 
 
 def rerank(question: str, evidence: Sequence[Evidence], embedder: Embedder) -> list[Evidence]:
-    texts = [f"{item.title}: {item.quote}" for item in evidence]
+    texts = [f"{item.title}: {item.header} {item.quote}" for item in evidence]
     pairs = zip(_word_scores(question, texts), _meaning_scores(question, texts, embedder), strict=True)
     scores = [0.5 * by_words + by_meaning for by_words, by_meaning in pairs]
     return [evidence[at] for at in sorted(range(len(evidence)), key=lambda at: -scores[at])]
@@ -78,5 +112,7 @@ def _quote(sentence: _Sentence) -> Evidence:
         url=source.url,
         title=source.title,
         published=source.published,
+        modified=source.modified,
+        header=header_at(source.text, sentence.start),
         place=source.places[place - 1][1] if place else "",
     )

@@ -16,6 +16,8 @@ from storage.records import Node, Run, StepKind
 
 log = logging.getLogger(__name__)
 
+MOST_EXCLUSIONS = 2000
+
 STEPS: dict[StepKind, tuple[Callable[[Work], Effect], str]] = {
     "scout": (plan.scout, "Searched the question itself"),
     "plan": (plan.plan, "Planned a wave"),
@@ -74,6 +76,7 @@ def _commit(change: ledger.Change, work: Work, outcome: Effect | DeskError | Non
     node.usage += work.usage.model_copy(update={"seconds": ended - started})
     run.usage += work.usage.model_copy(update={"seconds": max(0, ended - max(started, run.clock))})
     run.clock = ended
+    _note_exclusions(run, work)
     if work.usage.model_calls:
         run.profile = work.run.profile
     # A step that read a source which has been banned meanwhile is simply scheduled again.
@@ -90,6 +93,12 @@ def _commit(change: ledger.Change, work: Work, outcome: Effect | DeskError | Non
         _settle(run, node, work)
         propose.store(change.session, work.proposals)
         change.text = STEPS[ticket.kind][1].format(question=shorten(node.question, 120))
+
+
+def _note_exclusions(run: Run, work: Work) -> None:
+    listed = {item.url: item for item in [*run.excluded, *work.reader.excluded, *work.view.excluded]}
+    run.excluded = list(listed.values())[:MOST_EXCLUSIONS]
+    run.warnings += [text for text in dict.fromkeys(work.reader.warnings) if text not in run.warnings]
 
 
 def _settle(run: Run, node: Node, work: Work) -> None:

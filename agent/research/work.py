@@ -34,7 +34,7 @@ class Work:
         self.node = run.node(ticket.node)
         self.small = run.profile.small
         self.reader = Reader(home, run, ticket)
-        self.view = View(run.domain_id)
+        self.view = View(run.domain_id, run.scope)
         self.usage = Usage()
         self.memory_used: list[MemoryRef] = []
         self.shown: set[str] = set()  # the addresses of what the result may rest on
@@ -102,6 +102,8 @@ class Work:
         spoken = language.detect(self.run.node(self.run.focus).question)
         variables = {
             "small": self.small,
+            "as_of": self.run.scope.as_of,
+            "today": self.run.created.date(),
             "language": "" if spoken == "en" else language.NAMES[spoken],
             "question": self._question(),
             "notes": self.lines(self.run.notes, 0.15),

@@ -28,4 +28,4 @@ def install_library(home: Home, domain_id: int) -> None:
     from agent.sources import files, library
 
     for path in sorted((FOLDER / "library").glob("*.md")):
-        library.add(home, domain_id, path.name, files.read(path.name, path.read_bytes()), "Memento Desk")
+        library.add(home, domain_id, path.name, files.read(path.name, path.read_bytes())[0], "Memento Desk")

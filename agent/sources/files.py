@@ -1,23 +1,17 @@
 """A file as a source: its text, title and date."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
-from datetime import date
 from pathlib import Path, PurePosixPath
 
 from agent.errors import SourceError
-from agent.text.clean import clean, shorten
-from agent.text.dates import provider_date
-from agent.text.decode import decode
+from agent.sources import formats
+from agent.text.clean import shorten
 from storage.records import Source
-from storage.sources import identify
+from storage.sources import with_id
 
-SUFFIXES = (".txt", ".md", ".markdown")
+SUFFIXES = tuple(formats.READERS)
 LARGEST_FILE = 100 * 2**20
-
-_HEADING = re.compile(r"\A(?:\s*---\n.*?\n---\n)?\s*#+ +([^\n]+)", re.DOTALL)
-_DATE_LINE = re.compile(r"^[*_ \t]*(?:date|published)[*_ ]*:[*_\"' \t]*(.+?)[*_\"' \t]*$", re.IGNORECASE | re.MULTILINE)
 
 
 def gather(paths: Iterable[Path]) -> list[tuple[str, Path]]:
@@ -30,7 +24,7 @@ def gather(paths: Iterable[Path]) -> list[tuple[str, Path]]:
         for file in sorted(path.rglob("*")):
             name = file.relative_to(path.parent)
             hidden = any(part.startswith((".", "~$")) for part in name.parts[1:])
-            if file.is_file() and file.suffix.lower() in SUFFIXES and not hidden:
+            if file.is_file() and file.suffix.lower() in (*SUFFIXES, *formats.OLD_OFFICE) and not hidden:
                 found.setdefault(file, name.as_posix())
     uses = Counter(found.values())
     return [(name if uses[name] == 1 else "/".join(path.parts[-3:]), path) for path, name in found.items()]
@@ -49,20 +43,17 @@ def _check_size(size: int) -> None:
         raise SourceError("It is larger than 100 MB. Split it.")
 
 
-def read(name: str, content: bytes) -> Source:
-    path = PurePosixPath(name)
-    if path.suffix.lower() not in SUFFIXES:
-        raise SourceError(f"This kind of file is not read. Use {', '.join(SUFFIXES)}.")
+def read(name: str, content: bytes) -> tuple[Source, str]:
+    """The source, and a note on anything in the file that could not be read."""
     _check_size(len(content))
-    text = clean(decode(content))
-    if not text.strip():
-        raise SourceError("It is empty.")
-    heading = _HEADING.match(text[:2000])
-    title = shorten(heading[1] if heading else path.stem, 200)
-    url, published = f"library:{name}", _stated_date(text)
-    return Source(id=identify(url, text, published), url=url, title=title, text=text, published=published)
-
-
-def _stated_date(text: str) -> date | None:
-    line = _DATE_LINE.search(text[:1000])
-    return provider_date(line[1]) if line else None
+    found = formats.of_file(content, name)
+    source = Source(
+        id="",
+        url=f"library:{name}",
+        title=found.title or shorten(PurePosixPath(name).stem, 200),
+        text=found.text,
+        published=found.published,
+        modified=found.modified,
+        places=found.places,
+    )
+    return with_id(source), found.note

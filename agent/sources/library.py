@@ -1,38 +1,34 @@
 """A domain's own documents: adding them, and searching them by words and by meaning."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 
-from langchain_text_splitters import RecursiveCharacterTextSplitter
 from sqlalchemy import select
 
 from agent.home import Home
+from agent.sources import filters
 from agent.sources.hits import Hit
+from agent.text.passages import header_at, passages
 from agent.text.words import content_words
 from storage import documents, sources
-from storage.records import Source
+from storage.records import Exclusion, Scope, Source
 from storage.tables import DocumentRow, PassageRow
 
 CANDIDATES = 30
-_splitter = RecursiveCharacterTextSplitter(
-    ["\n\n", ". ", "。", "\n", " ", ""], keep_separator="end", chunk_size=1000, chunk_overlap=0
-)
-
-
-def passages(text: str) -> list[tuple[int, int]]:
-    spans, end = [], 0
-    for chunk in _splitter.split_text(text):
-        start = text.index(chunk, end)
-        end = start + len(chunk)
-        spans.append((start, end))
-    return spans
+CANDIDATES_UNDER_CUTOFF = 1000  # later documents must not crowd out the earlier ones
 
 
 def add(home: Home, domain_id: int, name: str, source: Source, actor: str) -> str:
     """Store a document, in place of an earlier one of that name. Says which of the two happened."""
-    spans = passages(source.text)
+    text = source.text
+    spans = [
+        (start, end, "\n".join(filter(None, [source.title, header_at(text, start), text[start:end]])))
+        for start, end in passages(text)
+    ]
     with home.db.write() as session:
         earlier = documents.find(session, domain_id, name)
-        if earlier and earlier.source_id == source.id:
+        # By its text, so that a date set by hand survives adding the folder again.
+        if earlier and sources.load(session, [earlier.source_id])[earlier.source_id].text == text:
             return "unchanged"
         if earlier:
             documents.remove(session, earlier)
@@ -40,20 +36,37 @@ def add(home: Home, domain_id: int, name: str, source: Source, actor: str) -> st
     return "replaced" if earlier else "added"
 
 
-def search(home: Home, domain_id: int, query: str, count: int) -> list[Hit]:
-    by_meaning = [int(item) for item, _ in home.index.nearest([documents.collection(domain_id)], query, CANDIDATES)]
+def search(home: Home, scope: Scope, domain_id: int, query: str, count: int) -> tuple[list[Hit], list[Exclusion]]:
+    """The best passages within the cutoff, and the documents that the cutoff kept from the top."""
+    wide = CANDIDATES_UNDER_CUTOFF if scope.as_of else CANDIDATES
+    by_meaning = [int(item) for item, _ in home.index.nearest([documents.collection(domain_id)], query, wide)]
     with home.db.read() as session:
-        by_words = documents.matching(session, domain_id, list(dict.fromkeys(content_words(query)))[:64], CANDIDATES)
-        fused: Counter[int] = Counter()
-        for ranking in (by_words, by_meaning):
-            fused.update({item: 10_000 // (5 + rank) for rank, item in enumerate(ranking)})
-        rows = session.execute(
-            select(PassageRow.id, DocumentRow.source_id, PassageRow.start, PassageRow.end)
+        by_words = documents.matching(session, domain_id, list(dict.fromkeys(content_words(query)))[:64], wide)
+        found = session.execute(
+            select(PassageRow.id, PassageRow.start, PassageRow.end, DocumentRow)
             .join(DocumentRow)
-            .where(PassageRow.id.in_(fused), DocumentRow.domain_id == domain_id)
-        ).all()
+            .where(PassageRow.id.in_([*by_words, *by_meaning]), DocumentRow.domain_id == domain_id)
+        )
+        rows = {row.id: (row.DocumentRow, (row.start, row.end)) for row in found}
+        late = {item: why for item, (d, _) in rows.items() if (why := filters.lateness(scope, d.published, d.modified))}
+        excluded = []
+        for item in _fused([by_words, by_meaning])[:count]:
+            if item in late:
+                document = rows[item][0]
+                dated = document.modified if late[item] == "modified" else document.published
+                url = f"library:{document.name}"
+                excluded.append(Exclusion(url=url, title=document.title, why=late[item], dated=dated))
+        inside = [[item for item in ranking if item in rows and item not in late] for ranking in (by_words, by_meaning)]
         spans: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)
-        for row in sorted(rows, key=lambda row: -fused[row.id])[:count]:
-            spans[row.source_id].append((row.start, row.end))
+        for document, span in (rows[item] for item in _fused(inside)[:count]):
+            spans[document.source_id].append(span)
         stored = sources.load(session, spans)
-    return [Hit(stored[source_id], tuple(sorted(found))) for source_id, found in spans.items()]
+    return [Hit(stored[source_id], tuple(sorted(matched))) for source_id, matched in spans.items()], excluded
+
+
+def _fused(rankings: Sequence[Sequence[int]]) -> list[int]:
+    """Reciprocal rank fusion."""
+    scores: Counter[int] = Counter()
+    for ranking in rankings:
+        scores.update({item: 10_000 // (5 + rank) for rank, item in enumerate(ranking[:CANDIDATES])})
+    return [item for item, _ in scores.most_common()]

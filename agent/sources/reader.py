@@ -1,24 +1,38 @@
 """One step's access to sources. What it reads is stored, and shared with the run's other nodes."""
 
-import json
+import threading
 from collections.abc import Callable
 from itertools import zip_longest
+from weakref import WeakValueDictionary
+
+from pydantic import BaseModel
 
 from agent.errors import SourceError
 from agent.home import Home
-from agent.sources import library, tavily
+from agent.sources import copies, filters, library, pages, web
 from agent.sources.hits import Hit
 from storage import sources
-from storage.records import Run, Source, Ticket
+from storage.records import Exclusion, Run, Source, Ticket
 from storage.tables import LookupRow, RunRow
 
 RESULTS = 6
+
+# Nodes of one wave often want the same search at the same moment. The second waits for the first.
+_in_flight: "WeakValueDictionary[tuple[str, str], threading.Semaphore]" = WeakValueDictionary()
+_registry = threading.Lock()
+
+
+class _Lookup(BaseModel):
+    sources: list[str]
+    excluded: list[Exclusion]
 
 
 class Reader:
     def __init__(self, home: Home, run: Run, ticket: Ticket) -> None:
         self._home, self._run, self._ticket = home, run, ticket
         self.searches = 0
+        self.excluded: list[Exclusion] = []
+        self.warnings: list[str] = []
 
     @property
     def may_search(self) -> bool:
@@ -28,15 +42,25 @@ class Reader:
         """One search, over every kind of source that the run uses."""
         home, run, before = self._home, self._run, self.searches
         local: list[Hit] = []
-        web: list[Hit] = []
+        online: list[Hit] = []
         if run.scope.web and home.settings.web_provider:
-            found = self._shared(f"search {query.casefold()}", lambda: tavily.search(home.settings, query, RESULTS))
-            web = [Hit(source) for source in found]
+            online = list(map(Hit, self._shared(f"search {query.casefold()}", lambda: self._search_web(query))))
         if run.scope.library:
-            local = library.search(home, run.domain_id, query, RESULTS)
+            local, excluded = library.search(home, run.scope, run.domain_id, query, RESULTS)
+            self.excluded += excluded
             self._keep([hit.source for hit in local])
             self.searches = before + 1
-        return [hit for pair in zip_longest(local, web) for hit in pair if hit and hit.source.url not in run.banned]
+        # A result's page may have turned out to be later than its provider said.
+        barred = {*run.banned, *(item.url for item in run.excluded if item.why in ("later", "modified"))}
+        online = [hit for hit in online if hit.source.url not in barred]
+        hits: list[Hit] = []
+        for hit in (hit for pair in zip_longest(local, online) for hit in pair if hit):
+            original = next((kept for kept in hits if copies.is_copy(hit.source.text, kept.source.text)), None)
+            if original:
+                self.excluded += _as_copy(hit.source, original.source)
+            elif hit.source.url not in run.banned:
+                hits.append(hit)
+        return hits
 
     def page(self, source_id: str) -> Hit:
         """The whole text behind a search result."""
@@ -46,23 +70,61 @@ class Reader:
             return Hit(source)
         if not self.may_search:
             raise SourceError("The search budget is spent.")
-        return Hit(self._shared(f"page {source.url}", lambda: [tavily.extract(self._home.settings, source)])[0])
+        if found := self._shared(f"page {source.url}", lambda: self._read_page(source)):
+            return Hit(found[0])
+        raise SourceError("The page is from after the cutoff, so it was left out.")
 
-    def _shared(self, request: str, fetch: Callable[[], list[Source]]) -> list[Source]:
+    def _search_web(self, query: str) -> web.Found:
+        """A copy of something that the run has already read is replaced by that, so it counts as one source."""
+        found = web.search(self._home.settings, self._run.scope, query, RESULTS)
+        with self._home.db.read() as session:
+            earlier = sources.load(session, {item.source for node in self._run.nodes for item in node.seen})
+        usable = [
+            old
+            for old in earlier.values()
+            if old.url not in self._run.banned
+            and not old.url.startswith("library:")
+            and not filters.exclusion(self._run.scope, old)
+        ]
+        for position, source in enumerate(found.sources):
+            for old in usable:
+                if old.url != source.url and not old.whole and copies.is_copy(source.text, old.text):
+                    found.sources[position] = old
+                    found.excluded += _as_copy(source, old)
+                    break
+        return found
+
+    def _read_page(self, result: Source) -> web.Found:
+        page = pages.behind(self._home.settings, self._run.scope, result)
+        excluded = filters.exclusion(self._run.scope, page)
+        return web.Found(excluded=[excluded]) if excluded else web.Found([page])
+
+    def _shared(self, request: str, fetch: Callable[[], web.Found]) -> list[Source]:
         key = sources.identify(request)
+        with _registry:
+            turn = _in_flight.setdefault((self._run.id, key), threading.Semaphore())
+        with turn:
+            found = self._earlier(key)
+            if found is None:
+                self.searches += 1
+                found = fetch()
+                body = _Lookup(sources=[source.id for source in found.sources], excluded=found.excluded)
+                row = LookupRow(run_id=self._run.id, key=key, paid_by=self._ticket.id, body=body.model_dump_json())
+                self._keep(found.sources, row)
+        self.excluded += found.excluded
+        self.warnings += found.warnings
+        return found.sources
+
+    def _earlier(self, key: str) -> web.Found | None:
         with self._home.db.read() as session:
             row = session.get(LookupRow, (self._run.id, key))
-            if row and (row.paid_by == self._ticket.id or not self._run.node(self._ticket.node).afresh):
-                # After a crash, a step finds its own lookup, whose cost it never got to report.
-                self.searches += row.paid_by == self._ticket.id
-                ids = json.loads(row.body)
-                stored = sources.load(session, ids)
-                return [stored[source_id] for source_id in ids]
-        self.searches += 1
-        found = fetch()
-        ids = json.dumps([source.id for source in found])
-        self._keep(found, LookupRow(run_id=self._run.id, key=key, paid_by=self._ticket.id, body=ids))
-        return found
+            if not row or (row.paid_by != self._ticket.id and self._run.node(self._ticket.node).afresh):
+                return None
+            # After a crash, a step finds its own lookup, whose cost it never got to report.
+            self.searches += row.paid_by == self._ticket.id
+            lookup = _Lookup.model_validate_json(row.body)
+            stored = sources.load(session, lookup.sources)
+            return web.Found([stored[source_id] for source_id in lookup.sources], lookup.excluded)
 
     def _keep(self, found: list[Source], lookup: LookupRow | None = None) -> None:
         with self._home.db.write() as session:
@@ -71,3 +133,7 @@ class Reader:
                     sources.keep(session, source, self._run.id)
                 if lookup:
                     session.merge(lookup)
+
+
+def _as_copy(copy: Source, original: Source) -> list[Exclusion]:
+    return [Exclusion(url=copy.url, title=copy.title, why="copy")] if copy.url != original.url else []

@@ -1,6 +1,7 @@
 """Web search and page reading by Tavily, with a key or keyless."""
 
 from collections.abc import Callable
+from datetime import timedelta
 from typing import Any
 
 import requests
@@ -9,51 +10,40 @@ from tavily import TavilyClient, errors
 from agent.errors import ProviderError, SourceError, StepError, TransientError
 from agent.retry import patiently, retry_after
 from agent.settings import Settings
+from agent.sources.hits import LONGEST_RESULT, results
 from agent.text.clean import clean, one_line, shorten
-from agent.text.dates import provider_date
-from storage.records import Source
-from storage.sources import identify
+from storage.records import Scope, Source, now
+from storage.sources import with_id
 
 LONGEST_QUERY = 400
-LONGEST_PAGE = 2_000_000
 
 
-def search(settings: Settings, query: str, count: int) -> list[Source]:
-    results = _request(
+def search(settings: Settings, query: str, count: int, scope: Scope) -> list[Source]:
+    """Tavily is told the scope so that it wastes no results. It is not trusted to keep to it."""
+    found = _request(
         settings,
         lambda client: client.search(
-            shorten(query, LONGEST_QUERY), max_results=count, include_published_date=True, timeout=30
+            shorten(query, LONGEST_QUERY),
+            max_results=count,
+            include_published_date=True,
+            end_date=str(scope.as_of + timedelta(days=1)) if scope.as_of else None,
+            include_domains=scope.only_sites or None,
+            exclude_domains=scope.blocked_sites[:150] or None,
+            timeout=30,
         ),
     )
-    found = []
-    for result in results:
-        url, text = clean(str(result.get("url") or "")), clean(str(result.get("content") or ""))[:LONGEST_PAGE]
-        if url and text.strip():
-            title = shorten(clean(str(result.get("title") or url)), 200)
-            published = provider_date(result.get("published_date"))
-            found.append(
-                Source(
-                    id=identify(url, text, published), url=url, title=title, text=text, published=published, whole=False
-                )
-            )
-    return found
+    return results(found, "published_date")
 
 
 def extract(settings: Settings, snippet: Source) -> Source:
     try:
-        results = _request(settings, lambda client: client.extract(snippet.url, timeout=30))
+        found = _request(settings, lambda client: client.extract(snippet.url, timeout=30))
     except (StepError, TransientError) as error:
         raise SourceError(str(error)) from error
-    text = clean(str(results[0].get("raw_content") or ""))[:LONGEST_PAGE] if results else ""
+    text = clean(str(found[0].get("raw_content") or ""))[:LONGEST_RESULT] if found else ""
     if not text.strip():
         raise SourceError("Tavily could not read the page.")
-    return Source(
-        id=identify(snippet.url, text, snippet.published, "whole"),
-        url=snippet.url,
-        title=snippet.title,
-        text=text,
-        published=snippet.published,
-    )
+    return with_id(snippet.model_copy(update={"text": text, "whole": True, "retrieved": now()}))
 
 
 def _request(settings: Settings, send: Callable[[TavilyClient], dict[str, Any]]) -> list[dict[str, Any]]:

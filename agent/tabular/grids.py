@@ -29,6 +29,8 @@ def of_text(text: str, header: str = "") -> Grid:
     """`header` is the header line, if known: it shows the separator even where the cells are full of commas."""
     from clevercsv import Detector
 
+    if hint := re.match(r"sep=(.)\r?\n", text):  # Excel's own way to name the separator
+        header, text = f"a{hint[1]}b", text[len("sep=;") :]
     dialect = Detector().detect(header or text[:20_000], delimiters=[",", ";", "\t", "|"])
     separator = (dialect and dialect.delimiter) or "\x1f"  # none: one column
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
@@ -47,7 +49,7 @@ def of_workbook(content: bytes, *, formulas: bool) -> list[Grid]:
     import openpyxl
 
     try:
-        check_unpacked_size(content)
+        check_package(content)
         book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=not formulas)
         grids = []
         for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
@@ -56,11 +58,14 @@ def of_workbook(content: bytes, *, formulas: bool) -> list[Grid]:
     except SourceError:
         raise
     except Exception as error:  # openpyxl has no error type of its own for a broken file
-        raise SourceError("It is damaged, locked or not an Excel workbook. Save it as .xlsx again.") from error
+        raise SourceError("It is damaged, or not an Excel workbook. Save it as .xlsx again.") from error
     return grids
 
 
-def check_unpacked_size(content: bytes) -> None:
+def check_package(content: bytes) -> None:
+    """An Office file is a zip archive, unless it has a password."""
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise SourceError("It is encrypted, or in an old Office format. Save a copy without a password, as a new file.")
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         if sum(member.file_size for member in archive.infolist()) > LARGEST_UNPACKED:
             raise SourceError("It unpacks to more than 500 MB. Split it.")

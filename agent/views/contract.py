@@ -33,6 +33,8 @@ def run(run: Run, proposals: Sequence[Entry], domains: Mapping[int, str]) -> Jso
         "gaps": report.gaps if report else [],
         "contradictions": report.contradictions if report else [],
         "warnings": run.warnings,
+        "as_of": run.scope.as_of and str(run.scope.as_of),
+        "excluded": [item.model_dump(mode="json") for item in run.excluded],
         "proposals": [entry(item, domains) for item in proposals],
         "usage": run.usage.model_dump(exclude={"dollars", "unpriced_calls"}),
     }

@@ -42,3 +42,10 @@ ENTRIES = {
     "rejected": ("Rejected", "bad"),
     "retired": ("Retired", "plain"),
 }
+EXCLUSIONS = {
+    "later": "After the cutoff",
+    "modified": "Modified after the cutoff",
+    "undated": "Undated",
+    "site": "From an excluded site",
+    "copy": "Copied from another source",
+}

@@ -1,7 +1,10 @@
 """What a run is doing and how far along it is, in words."""
 
+from collections import Counter
+
 from agent.research import schedule, tree
 from agent.text.clean import count
+from agent.views.labels import EXCLUSIONS
 from storage.records import Run, StepKind, Usage
 
 _DOING: dict[StepKind, str] = {
@@ -61,8 +64,15 @@ def money(used: Usage, priced: bool = True) -> str:
     return amount
 
 
+def left_out(run: Run) -> str:
+    reasons = Counter(EXCLUSIONS[item.why].lower() for item in run.excluded)
+    return f"{len(run.excluded):,} left out: " + ", ".join(f"{number:,} {why}" for why, number in reasons.items())
+
+
 def byline(run: Run) -> str:
     parts = ["Memento Desk", f"{run.created:%Y-%m-%d}", f"{run.depth} depth", run.profile.model]
+    parts += [f"as of {run.scope.as_of}"] if run.scope.as_of else []
+    parts += [left_out(run)] if run.excluded else []
     return " · ".join([*parts, *(["a recording"] if run.recording else [])])
 
 

@@ -7,6 +7,7 @@ import streamlit as st
 from agent.views import progress
 from components import model_status, notices, report
 from components.forms import form
+from components.paging import page_offset
 from components.run.check import check
 from components.run.controls import controls
 from components.run.explorer import explorer
@@ -55,6 +56,18 @@ def _live(run_id: str, drawn: object, steerable: bool) -> None:
         st.session_state[key] = node.id
         if steerable:
             node_actions(run, node)
+        if run.excluded:
+            _exclusions(run)
+
+
+def _exclusions(run: Run) -> None:
+    part("muted", progress.left_out(run) + ".")
+    with st.expander(
+        "What was left out, and why", type="compact", key=f"excluded-{run.id}", on_change="rerun"
+    ) as panel:
+        if panel.open:
+            start = page_offset(len(run.excluded), 25, f"excluded-{run.id}")
+            part("run.exclusions", run.excluded[start : start + 25])
 
 
 def _news(run: Run) -> None:

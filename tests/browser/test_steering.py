@@ -129,6 +129,6 @@ def test_a_run_is_rated_renamed_and_deleted_and_no_page_has_a_serious_fault(dash
 
 def serious_faults(page, ours='[class^="md-"], .mt-tree'):
     # A node that is fading in has no contrast yet.
-    page.wait_for_function("document.getAnimations().every((a) => a.animationName !== 'mt-arrive')")
+    until(lambda: page.evaluate("document.getAnimations().every((a) => a.animationName !== 'mt-arrive')"))
     found = Axe().run(page, context=ours).response["violations"]
     return [(fault["id"], fault["nodes"][0]["html"]) for fault in found if fault["impact"] in ("serious", "critical")]

@@ -1,0 +1,67 @@
+"""A run's cutoff and site lists. Our code applies them to everything found, whatever a provider was told."""
+
+import re
+from collections.abc import Iterable
+from datetime import date
+from typing import Literal
+from urllib.parse import urlsplit
+
+from agent.errors import DeskError
+from storage.records import Evidence, Exclusion, Scope, Source
+
+MOST_SITES = 300
+Lateness = Literal["later", "modified", "undated"]
+
+
+def lateness(scope: Scope, published: date | None, modified: date | None = None) -> Lateness | None:
+    """Why something with these dates is outside the cutoff. None if it is inside."""
+    if scope.as_of is None:
+        return None
+    if published and published > scope.as_of:
+        return "later"
+    if modified and modified > scope.as_of:
+        return "modified"
+    return None if published or modified or scope.undated else "undated"
+
+
+def exclusion(scope: Scope, found: Source | Evidence) -> Exclusion | None:
+    if not allows_site(scope, found.url):
+        return Exclusion(url=found.url, title=found.title, why="site")
+    if why := lateness(scope, found.published, found.modified):
+        dated = found.modified if why == "modified" else found.published
+        return Exclusion(url=found.url, title=found.title, why=why, dated=dated)
+    return None
+
+
+def allows_site(scope: Scope, url: str) -> bool:
+    """The lists speak of the web only. A site includes its subdomains."""
+    if not url or url.startswith("library:"):
+        return True
+    host = host_of(url)
+
+    def among(sites: list[str]) -> bool:
+        return any(host == site or host.endswith(f".{site}") for site in sites)
+
+    return not among(scope.blocked_sites) and (among(scope.only_sites) or not scope.only_sites)
+
+
+def host_of(url: str) -> str:
+    try:
+        return (urlsplit(url).hostname or "").rstrip(".").encode("idna").decode()
+    except ValueError:
+        return ""
+
+
+def sites(typed: Iterable[str]) -> list[str]:
+    """Sites as people type or paste them: "Example.com", "*.example.com" or a whole address."""
+    typed = [typed] if isinstance(typed, str) else typed
+    names = [name for text in typed for name in re.split(r"[\s,;]+", text) if name]
+    if len(names) > MOST_SITES:
+        raise DeskError(f"A list may have {MOST_SITES} sites; this has {len(names):,}.")
+    found = []
+    for name in names:
+        host = host_of(name if "://" in name else "//" + name.lstrip("*.")).removeprefix("www.")
+        if not re.fullmatch(r"[a-z0-9_:.-]+", host):
+            raise DeskError(f'"{name[:60]}" is not a site. Write it like example.com.')
+        found.append(host)
+    return list(dict.fromkeys(found))

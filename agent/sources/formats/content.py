@@ -1,0 +1,52 @@
+"""What every reader returns."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+
+from agent.errors import SourceError
+from agent.text.clean import clean, one_line, shorten
+from agent.text.dates import provider_date
+
+LONGEST_TEXT = 100 * 2**20
+_DATE_LINE = re.compile(r"^[*_ \t]*(?:date|published)[*_ ]*:[*_\"' \t]*(.+?)[*_\"' \t]*$", re.IGNORECASE | re.MULTILINE)
+
+
+@dataclass
+class Content:
+    text: str
+    title: str = ""
+    published: date | None = None
+    modified: date | None = None
+    places: list[tuple[int, str]] = field(default_factory=list)
+    note: str = ""  # what could not be read
+
+
+def assemble(parts: Iterable[tuple[str, str]], title: str = "") -> Content:
+    """From pages, slides or sheets, each with its name. A line such as "Date: 2025-03-01" near the top dates it."""
+    texts: list[str] = []
+    places: list[tuple[int, str]] = []
+    size = 0
+    for name, text in parts:
+        if text := clean(text).strip("\n"):
+            if name and (not places or places[-1][1] != name):
+                places.append((size, clean(name)))
+            texts.append(text)
+            size += len(text) + 2
+        if size > LONGEST_TEXT + 2:
+            raise SourceError("It unpacks to more than 100 MB of text. Split it.")
+    text = "\n\n".join(texts)
+    line = _DATE_LINE.search(text[:1000])
+    found = Content(text, shorten(clean(title), 200), provider_date(line[1]) if line else None, places=places)
+    if line and not found.published:
+        found.note = f'Its date, "{shorten(line[1], 40)}", is not clearly one day. Set the date by hand.'
+    return found
+
+
+def table(rows: Sequence[Sequence[str]]) -> str:
+    """As Markdown, a row a line, so that a quoted row can be shown with its header."""
+    used = sorted({column for row in rows for column, cell in enumerate(row) if cell.strip()})
+    cells = ([one_line(row[at]).replace("|", "¦") if at < len(row) else "" for at in used] for row in rows)
+    lines = [f"| {' | '.join(row)} |" for row in cells if any(row)]
+    return "\n".join([*lines[:1], "|" + "---|" * len(used), *lines[1:]]) if lines else ""

@@ -1,0 +1,15 @@
+"""Text and Markdown."""
+
+import re
+
+from agent.sources.formats.content import Content, assemble
+from agent.text.clean import clean
+from agent.text.decode import decode
+
+_HEADING = re.compile(r"\A(?:\s*---\n.*?\n---\n)?\s*#+ +([^\n]+)", re.DOTALL)
+
+
+def read(content: bytes) -> Content:
+    text = clean(decode(content))
+    heading = _HEADING.match(text[:2000])
+    return assemble([("", text)], heading[1] if heading else "")

@@ -1,0 +1,65 @@
+"""A web page as a source, read directly or by Tavily."""
+
+from datetime import date, datetime, timedelta
+from email.utils import parsedate_to_datetime
+from urllib.parse import unquote, urlsplit
+
+from agent.errors import RefusedError, SourceError
+from agent.settings import Settings
+from agent.sources import download, filters, formats, tavily
+from storage.records import Scope, Source, now
+from storage.sources import with_id
+
+LONGEST_PAGE = 2_000_000
+
+
+def behind(settings: Settings, scope: Scope, result: Source) -> Source:
+    """The whole page behind a search result. Under a cutoff a direct read comes first: only it shows the dates."""
+    ways = {
+        "direct": lambda: direct(settings, result.url, scope, result),
+        "tavily": lambda: tavily.extract(settings, result),
+    }
+    order = ["direct", "tavily"] if scope.as_of else ["tavily", "direct"]
+    if not settings.uses_tavily:
+        order = ["direct"]
+    elif settings.page_reader != "auto":
+        order = [settings.page_reader]
+    problems = []
+    for way in order:
+        try:
+            return ways[way]()
+        except SourceError as error:
+            problems.append(str(error))
+            if isinstance(error, RefusedError):
+                break
+    raise SourceError(" ".join(problems))
+
+
+def direct(settings: Settings, url: str, scope: Scope | None = None, result: Source | None = None) -> Source:
+    scope = scope or Scope()
+    page = download.get(settings, url, lambda address: filters.allows_site(scope, address))
+    path = unquote(urlsplit(page.url).path)
+    # A guessed date, such as a year in the footer, must not let a page in under a cutoff.
+    found = formats.of_download(page.content, page.headers.get("content-type", ""), path, guess_date=not scope.as_of)
+    published = max(filter(None, [found.published, result and result.published]), default=None)
+    modified = max(filter(None, [found.modified, _last_modified(page)]), default=None)
+    return with_id(
+        Source(
+            id="",
+            url=url,
+            title=found.title or (result.title if result else url),
+            text=found.text[:LONGEST_PAGE],
+            published=published,
+            modified=modified if modified and (not published or modified > published) else None,
+            places=[place for place in found.places if place[0] < LONGEST_PAGE],
+        )
+    )
+
+
+def _last_modified(page: download.Download) -> date | None:
+    """A page built on request gives the present moment, which says nothing of its text."""
+    try:
+        stamp: datetime = parsedate_to_datetime(page.headers.get("last-modified", ""))
+        return stamp.date() if abs(now() - stamp) > timedelta(minutes=5) else None
+    except (ValueError, TypeError, OverflowError):
+        return None
