@@ -72,7 +72,7 @@ def _narrowed(question: str, hits: Sequence[Hit], embedder: Embedder) -> list[Hi
 def _sentences(hit: Hit, prior: float) -> Iterator[_Sentence]:
     text = hit.source.text
     for span in hit.spans or [(0, len(text))]:
-        previous = None
+        previous: _Sentence | None = None
         for start, end in sentences(text, *span):
             header = text.startswith("|", start) and not header_at(text, start) and text.startswith("\n|", end)
             if not header:  # it is shown with each of its rows

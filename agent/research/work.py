@@ -2,17 +2,14 @@
 
 import json
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from langchain_core.messages import BaseMessage, HumanMessage
 from pydantic import BaseModel
 
-from agent import prompts
 from agent.errors import StepError
 from agent.home import Home
 from agent.memory.recall import View, recall
 from agent.models import replies
-from agent.models.chat import Role
 from agent.research import rank
 from agent.research.sheet import Sheet
 from agent.sources.hits import Hit
@@ -21,6 +18,11 @@ from agent.text import language
 from agent.text.clean import estimate_tokens, fit, one_line
 from storage.entries import Entry, Kind
 from storage.records import Evidence, MemoryRef, Node, Run, Ticket, Usage
+
+if TYPE_CHECKING:  # LangChain is slow to import, and a command that only reads must not wait for it
+    from langchain_core.messages import BaseMessage
+
+    from agent.models.chat import Role
 
 R = TypeVar("R", bound=BaseModel)
 
@@ -91,7 +93,7 @@ class Work:
 
     def consult(
         self,
-        role: Role,
+        role: "Role",
         prompt: str,
         shape: type[R],
         evidence: Sequence[Evidence] = (),
@@ -134,7 +136,11 @@ class Work:
         context = fit(one_line(f"{earlier.question} {earlier.answer}"), self.share(0.2))
         return f"{fit(self.node.question, self.share(0.4))} (This follows up on: {context})"
 
-    def _messages(self, prompt: str, schema: object, sheet: Sheet, variables: dict[str, Any]) -> list[BaseMessage]:
+    def _messages(self, prompt: str, schema: object, sheet: Sheet, variables: dict[str, Any]) -> "list[BaseMessage]":
+        from langchain_core.messages import HumanMessage
+
+        from agent import prompts
+
         *lead, user = prompts.render(prompt, sheet=sheet, **variables)
         text = str(user.text)
         if self.home.settings.structured_output != "json_schema" and not self.small:

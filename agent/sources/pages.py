@@ -41,7 +41,7 @@ def direct(settings: Settings, url: str, scope: Scope | None = None, result: Sou
     path = unquote(urlsplit(page.url).path)
     # A guessed date, such as a year in the footer, must not let a page in under a cutoff.
     found = formats.of_download(page.content, page.headers.get("content-type", ""), path, guess_date=not scope.as_of)
-    published = max(filter(None, [found.published, result and result.published]), default=None)
+    published = max(filter(None, [found.published, result.published if result else None]), default=None)
     modified = max(filter(None, [found.modified, _last_modified(page)]), default=None)
     return with_id(
         Source(

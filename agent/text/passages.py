@@ -1,17 +1,16 @@
 """A long text as passages, and the header of the table that a place in it belongs to."""
 
-from langchain_text_splitters import RecursiveCharacterTextSplitter
-
 from agent.text.clean import shorten
 
-_splitter = RecursiveCharacterTextSplitter(
-    ["\n\n", "|\n", ". ", "。", "\n", " ", ""], keep_separator="end", chunk_size=1000, chunk_overlap=0
-)
+_BREAKS = ["\n\n", "|\n", ". ", "。", "\n", " ", ""]
 
 
 def passages(text: str) -> list[tuple[int, int]]:
+    from langchain_text_splitters import RecursiveCharacterTextSplitter
+
+    splitter = RecursiveCharacterTextSplitter(_BREAKS, keep_separator="end", chunk_size=1000, chunk_overlap=0)
     spans, end = [], 0
-    for chunk in _splitter.split_text(text):
+    for chunk in splitter.split_text(text):
         start = text.index(chunk, end)
         end = start + len(chunk)
         spans.append((start, end))

@@ -59,7 +59,7 @@ def test_ask_watch_read_review_and_reuse(dashboard, page, model, search, chroma,
     assert [call.about for call in search.calls()] == [world.RELATED_QUESTION]
 
     go_to(page, "Runs")
-    button(page, "Open").nth(1).click()
+    page.get_by_test_id("stButton").filter(has_text="Open").nth(1).get_by_role("button").click()
     expect(page.locator(".md-answer")).to_contain_text(world.ANSWER)
 
 
