@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from datetime import datetime, time
 
 from agent.errors import SourceError
+from agent.text.clean import clean
 
 MOST_ROWS = 100_000
 ROWS_ABOVE_HEADER = 50
@@ -29,9 +30,10 @@ def of_text(text: str, header: str = "") -> Grid:
     """`header` is the header line, if known: it shows the separator even where the cells are full of commas."""
     from clevercsv import Detector
 
-    if hint := re.match(r"sep=(.)\r?\n", text):  # Excel's own way to name the separator
+    text = re.sub(r"\A\s*```\w*\n(.*\n)```\s*\Z", r"\n\1", clean(text), flags=re.DOTALL)  # pasted from a chat
+    if hint := re.match(r"sep=(.)\n", text):  # Excel's own way to name the separator
         header, text = f"a{hint[1]}b", text[len("sep=;") :]
-    dialect = Detector().detect(header or text[:20_000], delimiters=[",", ";", "\t", "|"])
+    dialect = Detector().detect(clean(header) or text[:20_000], delimiters=[",", ";", "\t", "|"])
     separator = (dialect and dialect.delimiter) or "\x1f"  # none: one column
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     try:

@@ -10,7 +10,9 @@ from agent.text.clean import clean, one_line, shorten
 from agent.text.dates import provider_date
 
 LONGEST_TEXT = 100 * 2**20
-_DATE_LINE = re.compile(r"^[*_ \t]*(?:date|published)[*_ ]*:[*_\"' \t]*(.+?)[*_\"' \t]*$", re.IGNORECASE | re.MULTILINE)
+_DATE_LINE = re.compile(
+    r"^[*_ \t]*(?:date|published)[*_ ]*:[*_\"' \t\xa0]*(.+?)[*_\"' \t\xa0]*$", re.IGNORECASE | re.MULTILINE
+)
 
 
 @dataclass

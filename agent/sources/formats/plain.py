@@ -6,7 +6,7 @@ from agent.sources.formats.content import Content, assemble
 from agent.text.clean import clean
 from agent.text.decode import decode
 
-_HEADING = re.compile(r"\A(?:\s*---\n.*?\n---\n)?\s*#+ +([^\n]+)", re.DOTALL)
+_HEADING = re.compile(r"\A(?:\s*---\n.*?\n---\n)?\s*#+[^\S\n]+([^\n]+)", re.DOTALL)
 
 
 def read(content: bytes) -> Content:
