@@ -54,6 +54,7 @@ class Settings(BaseSettings):
     openai_base_url: Address = Field("", validation_alias="OPENAI_BASE_URL")
     model: str = "gpt-5-mini"
     planner_model: str = ""
+    judge_model: str = ""
     builtin_model: str = "auto"
     structured_output: Literal["json_schema", "json_object", "prompt"] = "json_schema"
     context_tokens: int = Field(16_000, ge=2000)
@@ -72,6 +73,7 @@ class Settings(BaseSettings):
 
     max_proposals: int = Field(10, ge=0, le=100)
     workers: int = Field(64, ge=1, le=512)
+    lab_runs: int = Field(4, ge=1, le=64)
     retry_seconds: float = Field(20, ge=0)
 
     @property

@@ -102,6 +102,7 @@ def _server(form: Form) -> None:
     with st.container(horizontal=True):
         form.field(st.text_input, "model", "Model")
         form.field(st.text_input, "planner_model", "Planner model", placeholder="The same")
+        form.field(st.text_input, "judge_model", "Judge model, for the Lab", placeholder="The planner")
     with st.container(horizontal=True):
         for side in ("input", "output"):
             title = f"Dollars a million {side} tokens"

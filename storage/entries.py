@@ -37,6 +37,7 @@ class Entry(BaseModel):
     targets: list[str] = []
     origin: Origin = "hand"
     run_id: str | None = None
+    experiment: str | None = None
     nodes: list[str] = []  # the nodes that taught it
     question: str = ""  # what a fact answers
     reason: str = ""  # why it was rejected or retired; on an import, that it was so elsewhere

@@ -137,7 +137,7 @@ def _reindex(session: Session, old: Entry, new: Entry | None) -> None:
 
 
 def _columns(entry: Entry) -> dict[str, Any]:
-    copied = ("id", "domain_id", "kind", "status", "origin", "pinned", "expires", "run_id")
+    copied = ("id", "domain_id", "kind", "status", "origin", "pinned", "expires", "run_id", "experiment")
     named = dict.fromkeys(f"{item.title} {item.url}" for item in entry.evidence)
     return {name: getattr(entry, name) for name in copied} | {
         "fingerprint": fingerprint(entry.text),

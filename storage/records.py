@@ -1,7 +1,7 @@
 """A run and its parts, as they are stored."""
 
 from datetime import UTC, date, datetime
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, Field
 
@@ -11,7 +11,9 @@ Depth = Literal["quick", "standard", "deep"]
 Supervision = Literal["auto", "plan", "waves"]
 RunStatus = Literal["running", "waiting", "paused", "failed", "cancelled", "done"]
 NodeStatus = Literal["proposed", "open", "working", "answered", "not_found", "failed", "pruned", "skipped"]
-StepKind = Literal["scout", "plan", "restate", "solve", "reflect", "synthesise", "report", "propose"]
+StepKind = Literal["scout", "plan", "restate", "solve", "reflect", "synthesise", "report", "propose", "answer", "react"]
+Method = Literal["tree", "closed-book", "few-shot", "one-search", "react"]
+AnswerForm = Literal["short", "choice", "list"]
 Rating = Literal["good", "poor"]
 Action = Literal["SEARCH_MEMORY", "SEARCH_WEB", "SCRAPE_RESULTS", "GENERATE_ANSWER"]
 
@@ -163,6 +165,7 @@ class Report(BaseModel):
     claims: list[Claim] = []
     gaps: list[str] = []
     contradictions: list[str] = []
+    unwritten: str = ""  # why the model wrote no answer
     caveats: list[str] = []  # how the report was cut short
 
 
@@ -216,6 +219,26 @@ class Profile(BaseModel):
         return 2 * self.prompt_tokens + self.reply_tokens
 
 
+class Task(BaseModel):
+    """What a template asks of a run, beyond its question."""
+
+    brief: str = ""
+    form: AnswerForm = "short"
+    choices: list[str] = []
+
+
+class Arm(BaseModel):
+    """How a Lab run differs from an analyst's. It never holds the example's own label."""
+
+    experiment: str
+    method: Method = "tree"
+    memory: int | None = None  # the domain whose memory it reads
+    draft: str = ""  # the experiment whose draft it reads too
+    shots: list[tuple[str, str]] = []  # training questions with their answers
+    history: list[dict[str, Any]] = []  # ReAct's messages
+    by_json: bool = False  # the server cannot call tools
+
+
 class Run(BaseModel):
     id: str
     question: str
@@ -229,6 +252,8 @@ class Run(BaseModel):
     author: str = ""
     created: datetime = Field(default_factory=now)
     recording: bool = False
+    task: Task = Field(default_factory=Task)
+    lab: Arm | None = None
 
     status: RunStatus = "running"
     error: str = ""
@@ -246,6 +271,7 @@ class Run(BaseModel):
     notes: list[str] = []  # the analyst's, for every later step
     banned: list[str] = []  # addresses
     excluded: list[Exclusion] = []
+    read: dict[str, str] = {}  # in the Lab: the title of each source that reached the model, by address
     rating: Rating | None = None
     comment: str = ""
     gaps: list[str] = []

@@ -1,5 +1,6 @@
 """Reading and writing runs and their event log."""
 
+import secrets
 from datetime import datetime
 
 from pydantic import BaseModel
@@ -29,6 +30,10 @@ class RunSummary(BaseModel):
     sub_questions: int
 
 
+def new_id() -> str:
+    return "r" + secrets.token_hex(5)
+
+
 def load(session: Session, run_id: str) -> Run | None:
     row = session.get(RunRow, run_id) if run_id.isprintable() else None  # SQLite refuses a lone surrogate
     return Run.model_validate_json(row.body) if row else None
@@ -40,7 +45,7 @@ def save(session: Session, run: Run) -> None:
     row = session.get(RunRow, run.id) or RunRow(id=run.id, created=run.created, version=0)
     row.domain_id, row.status, row.busy = run.domain_id, run.status, bool(run.tickets)
     row.version += 1
-    row.rating = run.rating or ""
+    row.rating, row.experiment = run.rating or "", run.lab.experiment if run.lab else None
     asked = [node.question for node in run.nodes if node.asked]
     row.folded = "\n".join([run.title, *asked, answer, run.comment]).casefold()
     row.summary = RunSummary(**shared, answer=answer, sub_questions=len(run.nodes) - 1).model_dump_json()

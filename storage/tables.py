@@ -29,6 +29,13 @@ class DomainRow(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str] = mapped_column(unique=True)
     description: Mapped[str] = mapped_column(default="")
+    template: Mapped[str | None]
+
+
+class TemplateRow(Base):
+    __tablename__ = "templates"
+    key: Mapped[str] = mapped_column(primary_key=True)  # its name in one letter case
+    body: Mapped[str]
 
 
 class RunRow(Base):
@@ -40,6 +47,7 @@ class RunRow(Base):
     created: Mapped[datetime] = mapped_column(index=True)
     version: Mapped[int]
     rating: Mapped[str]
+    experiment: Mapped[str | None] = mapped_column(index=True)
     folded: Mapped[str]  # title, question and answer in one letter case
     summary: Mapped[str]
     body: Mapped[str]
@@ -118,6 +126,7 @@ class EntryRow(Base):
     pinned: Mapped[bool]
     expires: Mapped[date | None] = mapped_column(index=True)
     run_id: Mapped[str | None] = mapped_column(index=True)
+    experiment: Mapped[str | None] = mapped_column(index=True)
     fingerprint: Mapped[str]
     folded: Mapped[str]
     body: Mapped[str]
@@ -179,3 +188,64 @@ class ErrandRow(Base):
     id: Mapped[str] = mapped_column(primary_key=True)
     request: Mapped[str]
     reply: Mapped[str | None]
+
+
+class ExperimentRow(Base):
+    __tablename__ = "experiments"
+    id: Mapped[str] = mapped_column(primary_key=True)
+    domain_id: Mapped[int] = mapped_column(ForeignKey("domains.id"))
+    status: Mapped[str] = mapped_column(index=True)
+    ready: Mapped[bool]  # it has work to do, whether or not a run ends
+    turn: Mapped[int]
+    created: Mapped[datetime]
+    body: Mapped[str]
+
+
+class TrialRow(Base):
+    """One example under one arm. The only place that holds its label."""
+
+    __tablename__ = "trials"
+    __table_args__ = (Index("ix_trials_state", "experiment", "state", "number"),)
+    experiment: Mapped[str] = mapped_column(ForeignKey("experiments.id", ondelete="CASCADE"), primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True)
+    stage: Mapped[int]
+    state: Mapped[str]
+    run_id: Mapped[str | None]
+    body: Mapped[str]
+
+
+class DraftRow(Base):
+    """A change to memory that only its experiment sees. A rewrite drops the row and adds another."""
+
+    __tablename__ = "draft_entries"
+    number: Mapped[int] = mapped_column(primary_key=True)
+    id: Mapped[str] = mapped_column(unique=True)
+    experiment: Mapped[str] = mapped_column(ForeignKey("experiments.id", ondelete="CASCADE"), index=True)
+    kind: Mapped[str]
+    change: Mapped[str]
+    targets: Mapped[str]  # ids, with spaces between
+    dropped: Mapped[bool] = mapped_column(default=False)
+    embedder: Mapped[str]
+    vector: Mapped[bytes]
+    body: Mapped[str]
+
+
+class FeedbackRow(Base):
+    """How a run that was given some cases turned out. It outlives the run."""
+
+    __tablename__ = "case_feedback"
+    number: Mapped[int] = mapped_column(primary_key=True)
+    run_id: Mapped[str] = mapped_column(unique=True)
+    domain_id: Mapped[int] = mapped_column(ForeignKey("domains.id"), index=True)
+    experiment: Mapped[str | None]
+    own_case: Mapped[str]  # the case made of this run
+    question: Mapped[str]
+    cases: Mapped[str]  # ids, with spaces between
+    reward: Mapped[bool]
+
+
+class RetrieverRow(Base):
+    __tablename__ = "case_retrievers"
+    scope: Mapped[str] = mapped_column(primary_key=True)  # a domain's id, with a draft's if it has one
+    body: Mapped[str]
+    weights: Mapped[bytes]  # safetensors

@@ -5,6 +5,7 @@ from sqlalchemy import func, select
 from agent.errors import DeskError
 from agent.facades.steering import remark
 from agent.home import Home
+from agent.memory import cases
 from agent.research import ledger
 from agent.text.clean import clean, one_line
 from storage import runs
@@ -31,6 +32,7 @@ class Archive:
         wanted = [RunRow.folded.contains(word, autoescape=True) for word in clean(words).casefold().split()[:32]]
         filters = ((RunRow.domain_id, domain_id), (RunRow.status, status), (RunRow.rating, rating))
         wanted += [column == value for column, value in filters if value is not None]
+        wanted.append(RunRow.experiment.is_(None))
         page = select(RunRow.summary).where(*wanted).order_by(RunRow.created.desc()).offset(offset).limit(limit)
         with self._home.db.read() as session:
             total = session.scalar(select(func.count()).select_from(RunRow).where(*wanted)) or 0
@@ -42,11 +44,13 @@ class Archive:
             change.run.title, change.text = one_line(remark(title, "title", required=False)), "Renamed the run"
 
     def rate(self, run_id: str, rating: Rating | None, comment: str = "") -> None:
+        """The rating is the reward of the run's case, which is proposed for review."""
         if rating not in ("good", "poor", None):
             raise DeskError("A rating is good or poor.")
         with ledger.changing(self._home, run_id, self._actor) as change:
             change.run.rating, change.run.comment = rating, remark(comment, "comment", required=False)
             change.text = f"Rated the run {rating}" if rating else "Took back the rating"
+            cases.rate(change.session, change.run, self._actor)
 
     def delete(self, run_id: str) -> None:
         """Its memory entries stay, with the sources that they quote."""

@@ -13,7 +13,7 @@ from agent.home import Home
 from agent.memory.erase import erase
 from agent.memory.gate import Gate, valid_kind, valid_source, valid_text
 from agent.memory.recall import Recalled, View, recall
-from storage import memory
+from storage import drafts, memory
 from storage.entries import KINDS, STATUSES, Entry, Version
 from storage.records import MemoryRef
 from storage.tables import EntryRow
@@ -58,7 +58,7 @@ class Memory:
     def as_seen(self, ref: MemoryRef) -> Entry | None:
         """The version that a run saw, or None if the entry was erased."""
         with self._home.db.read() as session:
-            return memory.at_version(session, ref.id, ref.version)
+            return memory.at_version(session, ref.id, ref.version) or drafts.load(session, [ref.id]).get(ref.id)
 
     def add(
         self,

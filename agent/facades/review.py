@@ -50,6 +50,7 @@ class Review:
         self._home, self._actor, self._domains = home, actor, Domains(home)
 
     def count(self, *, domain: str | None = None, kind: str | None = None, run_id: str | None = None) -> int:
+        """`run_id` may be an experiment's id, here and below."""
         with self._home.db.read() as session:
             return session.scalar(select(func.count()).where(*self._pending(domain, kind, run_id))) or 0
 
@@ -105,4 +106,4 @@ class Review:
         conditions = [EntryRow.status == "pending"]
         conditions += [EntryRow.domain_id == self._domains.get(domain).id] if domain else []
         conditions += [EntryRow.kind == kind] if kind else []
-        return conditions + ([EntryRow.run_id == run_id] if run_id else [])
+        return conditions + ([(EntryRow.run_id == run_id) | (EntryRow.experiment == run_id)] if run_id else [])

@@ -12,12 +12,12 @@ from agent.errors import DeskError
 from agent.facades.domains import Domains
 from agent.facades.library import Library
 from agent.home import Home
-from agent.research import budget, ledger, schedule, steer
+from agent.research import budget, ledger, schedule, steer, tree
 from agent.sources import filters
 from agent.text.clean import clean
 from agent.text.dates import typed_date
 from storage import runs
-from storage.records import ROOT, Event, Node, Run, Scope, Supervision
+from storage.records import ROOT, Event, Node, Run, Depth, Scope, Supervision, Task
 from storage.runs import RunSummary
 from storage.tables import RunRow
 
@@ -50,6 +50,23 @@ def supervision_level(name: str) -> Supervision:
     raise DeskError(f'"{name[:40]}" is not a level of supervision. Use auto, plan or waves.')
 
 
+def depth_named(name: str) -> Depth:
+    for depth in budget.DEPTHS:
+        if depth == name.casefold():
+            return depth
+    raise DeskError(f'"{name[:40]}" is not a depth. Use quick, standard or deep.')
+
+
+def scope_of(home: Home, domain: str | None, *, web: bool, library: bool) -> Scope:
+    scope = Scope(web=web and bool(home.settings.web_provider), library=library and Library(home, "").count(domain) > 0)
+    if not (scope.web or scope.library):
+        raise DeskError(
+            "There is no source to research in. Switch on web search (TAVILY_API_KEY, MEMENTO_SEARXNG_URL or the"
+            " Settings page), add documents with `memento library add`, or try `--domain sample`."
+        )
+    return scope
+
+
 class Runs:
     def __init__(self, home: Home, actor: str, start_workers: Callable[[], None]) -> None:
         self._home, self._actor, self._start_workers = home, actor, start_workers
@@ -68,17 +85,15 @@ class Runs:
         blocked_sites: Sequence[str] = (),
         supervision: str = "auto",
         caps: dict[str, float] | None = None,
+        task: Task | None = None,
     ) -> Run:
         """Begin a run in the background. `caps` overrides parts of the depth's budget."""
         question = valid_question(question)
-        chosen = next((name for name in budget.DEPTHS if name == depth.casefold()), None)
-        if chosen is None:
-            raise DeskError(f'"{depth[:40]}" is not a depth. Use quick, standard or deep.')
-        scope = self._scope(domain, web, library)
+        chosen, scope = depth_named(depth), scope_of(self._home, domain, web=web, library=library)
         scope.as_of, scope.undated = cutoff(as_of), undated
         scope.only_sites, scope.blocked_sites = filters.sites(only_sites), filters.sites(blocked_sites)
         run = Run(
-            id="r" + secrets.token_hex(5),
+            id=runs.new_id(),
             question=question,
             domain_id=Domains(self._home).get(domain).id,
             depth=chosen,
@@ -87,11 +102,14 @@ class Runs:
             scope=scope,
             profile=budget.profile(self._home.settings),
             author=self._actor,
-            nodes=[Node(id=ROOT, question=question, reason="The question asked.", asked=True, wants_plan=True)],
+            task=task or Task(),
+            nodes=[tree.root(question)],
         )
         budget.check_priced(run)
         self._start_workers()
-        ledger.begin(self._home, run, self._actor)
+        with self._home.db.write() as session:
+            ledger.begin(session, run, self._actor)
+        self._home.changed.set()
         return run
 
     def get(self, run_id: str) -> Run:
@@ -107,10 +125,10 @@ class Runs:
             return runs.events(session, run_id)
 
     def summaries(self, limit: int | None = None) -> list[RunSummary]:
-        """Newest first."""
+        """Newest first, without the Lab's."""
+        own = select(RunRow.summary).where(RunRow.experiment.is_(None)).order_by(RunRow.created.desc())
         with self._home.db.read() as session:
-            rows = session.scalars(select(RunRow.summary).order_by(RunRow.created.desc()).limit(limit))
-            return [RunSummary.model_validate_json(row) for row in rows]
+            return list(map(RunSummary.model_validate_json, session.scalars(own.limit(limit))))
 
     def summary(self, run_id: str | None) -> RunSummary | None:
         with self._home.db.read() as session:
@@ -172,16 +190,3 @@ class Runs:
     def _revive(self, run: Run) -> None:
         run.status, run.error, run.profile = "running", "", budget.profile(self._home.settings)
         budget.check_priced(run)
-
-    def _scope(self, domain: str | None, web: bool, library: bool) -> Scope:
-        scope = Scope(
-            web=web and bool(self._home.settings.web_provider),
-            library=library and Library(self._home, self._actor).count(domain) > 0,
-        )
-        if not (scope.web or scope.library):
-            raise DeskError(
-                "There is no source to research in. Switch on web search (TAVILY_API_KEY, MEMENTO_SEARXNG_URL or"
-                " the Settings page),"
-                " add documents with `memento library add`, or try `--domain sample`."
-            )
-        return scope

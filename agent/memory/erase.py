@@ -4,17 +4,17 @@ import json
 from collections.abc import Collection
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from agent.errors import DeskError
 from storage import memory, runs
 from storage.entries import Entry
 from storage.records import Run
-from storage.tables import EntryRow, EntryUseRow, EventRow
+from storage.tables import DraftRow, EntryRow, EntryUseRow, EventRow, FeedbackRow
 
 TOMBSTONE = "[erased from memory]"
-_PROSE = ("text", "answer", "summary", "argument", "quote")
+_PROSE = ("text", "answer", "summary", "argument", "quote", "content")
 
 
 def erase(session: Session, entry: Entry) -> None:
@@ -30,6 +30,8 @@ def erase(session: Session, entry: Entry) -> None:
     for other in memory.where(session, EntryRow.domain_id == entry.domain_id, EntryRow.body.contains(entry.id)):
         if entry.id in other.targets and other.change in ("edit", "evidence", "retire"):
             memory.erase(session, other)
+    session.execute(delete(DraftRow).where((DraftRow.id == entry.id) | DraftRow.targets.contains(entry.id)))
+    session.execute(delete(FeedbackRow).where(FeedbackRow.own_case == entry.id))
     memory.erase(session, entry)
 
 

@@ -1,14 +1,16 @@
 """What a finished run offers for review: facts from its verified claims, and rules from its steps."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from pydantic import BaseModel
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from agent.home import Home
 from agent.memory import compare, novelty
+from agent.memory.recall import View
 from agent.research import findings, small, tree
 from agent.research.work import Effect, Work
 from agent.sources import filters
@@ -41,12 +43,12 @@ def propose(work: Work) -> Effect:
             session, EntryRow.run_id == run.id, EntryRow.status == "pending", EntryRow.origin == "run"
         )
     limit = max(0, work.home.settings.max_proposals - len(waiting))
-    facts = novelty.unheard(work.home, _facts(run))[:limit]
+    facts = novelty.unheard(work.home, facts_of(run))[:limit]
     rules: list[Entry] = []
     if work.may_call and limit and not run.lessons_drawn and (run.report and run.report.claims):
         lessons = Lessons.model_validate({"rules": small.rules(run)}) if work.small else _lessons(work, facts)
         facts = [fact for number, fact in enumerate(facts, 1) if number not in lessons.skip]
-        rules = novelty.unheard(work.home, [entry for rule in lessons.rules if (entry := _rule(run, rule))])
+        rules = novelty.unheard(work.home, [entry for rule in lessons.rules if (entry := rule_of(run, rule))])
     rules = rules[: max(limit - len(facts), limit * 2 // 5)]
     work.proposals = [*facts[: limit - len(rules)], *rules]
 
@@ -72,7 +74,7 @@ def fact_from(run: Run, claim: Claim, node: Node | None) -> Entry:
     )
 
 
-def _facts(run: Run) -> list[Entry]:
+def facts_of(run: Run) -> list[Entry]:
     """Best first: findings that the report cites, the report's own claims, then the other findings."""
     claims = run.report.claims if run.report else []
     cited = {item.key for claim in claims for item in claim.evidence}
@@ -98,37 +100,30 @@ def _restates(fact: Entry, other: Entry) -> bool:
 
 
 def _lessons(work: Work, facts: Sequence[Entry]) -> Lessons:
-    run = work.run
-    steps = [
-        f"{node.id[1:]}. Wave {node.wave}: {node.question} "
-        + " ".join(f"{move.action} {move.argument}: {move.summary}" for move in node.trail)
-        + f" Result: {node.status.replace('_', ' ')}."
-        for node in tree.sub_questions(run)
-    ]
     reply, _ = work.consult(
         "planner",
         "propose",
         Lessons,
         question=fit(work.node.question, work.share(0.3)),
-        findings=work.lines(steps, 0.5),
+        findings=work.lines(findings.steps(work.run), 0.5),
         facts=[fit(fact.text, work.share(0.4) // len(facts)) for fact in facts],
-        rejections=work.lines(_rejections(work), 0.25),
+        rejections=work.lines(rejections(work.home, work.view), 0.25),
     )
     return reply
 
 
-def _rejections(work: Work) -> list[str]:
+def rejections(home: Home, view: View) -> list[str]:
     latest = (
         select(EntryRow.number)
-        .where(EntryRow.domain_id == work.run.domain_id, EntryRow.status == "rejected")
+        .where(EntryRow.domain_id == view.domain_id, EntryRow.status == "rejected")
         .order_by(EntryRow.number.desc())
         .limit(200)
     )
-    with work.home.db.read() as session:
+    with home.db.read() as session:
         rejected = [entry for entry in memory.where(session, EntryRow.number.in_(latest)) if entry.reason]
     # A rejected fact's own text stays out, as it may be wrong. The reason for a later one may give it away.
     rejected = [
-        entry for entry in rejected if entry.kind != "fact" or not filters.lateness(work.run.scope, entry.dated)
+        entry for entry in rejected if entry.kind != "fact" or not filters.lateness(view.scope, entry.dated)
     ]
     return [
         f"{'A fact' if entry.kind == 'fact' else shorten(entry.text, 160)} (reason: {entry.reason})"
@@ -136,21 +131,26 @@ def _rejections(work: Work) -> list[str]:
     ]
 
 
-def _rule(run: Run, rule: Rule) -> Entry | None:
-    when = re.sub(r"^(when(ever)?|if)\s+", "", one_line(rule.when), flags=re.IGNORECASE).rstrip(" .,:?")
-    advice = one_line(rule.advice).rstrip(" .")
+def worded(when: str, advice: str) -> str:
+    """A rule's text, or nothing if its parts say too little or too much."""
+    when = re.sub(r"^(when(ever)?|if)\s+", "", one_line(when), flags=re.IGNORECASE).rstrip(" .,:?")
+    advice = one_line(advice).rstrip(" .")
     text = f"When {in_sentence(when)}, {in_sentence(advice)}."
-    if not terms(when) or len(terms(advice)) < 2 or len(text) > 600 or not is_general(text, run):
+    return text if terms(when) and len(terms(advice)) >= 2 and len(text) <= 600 else ""
+
+
+def rule_of(run: Run, rule: Rule) -> Entry | None:
+    if not (text := worded(rule.when, rule.advice)) or not is_general(text, run):
         return None
     own = [node.id for node in tree.sub_questions(run)] or [run.focus]
     nodes = [node_id for node_id in own if int(node_id[1:]) in rule.steps] or own
     return Entry(domain_id=run.domain_id, kind=rule.kind, text=text, origin="run", run_id=run.id, nodes=nodes)
 
 
-def is_general(text: str, run: Run) -> bool:
+def is_general(text: str, run: Run, vocabulary: Iterable[str] = ()) -> bool:
     """A rule holds method only. The names and figures of a run's questions and answers make it a fact in disguise."""
     said = ". ".join(f"{node.question} {node.answer}" for node in run.nodes)
-    ordinary = {*MONTHS, "ceo", "cfo"}
+    ordinary = {*MONTHS, "ceo", "cfo", *vocabulary}
     numbers = {number for number in figures(text) & figures(said) if len(number) > 1}
     return not numbers and not (name_terms(text) & name_terms(said)) - ordinary
 

@@ -3,22 +3,28 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Literal
+from typing import TYPE_CHECKING, Literal, Self
 
 from sqlalchemy import exists, select
 
 from agent.home import Home
+from agent.memory import draft, retriever
 from agent.research.evidence import doubt
 from agent.sources import filters
 from agent.text.words import name_terms, overlap, terms
-from storage import memory
+from storage import drafts, memory
 from storage.entries import Entry, Kind
-from storage.records import Exclusion, Scope
+from storage.records import Exclusion, Run, Scope
 from storage.tables import EntryRow
+
+if TYPE_CHECKING:
+    from agent.memory.q_function import QFunction
 
 # A fact must be about the question. A rule is general and so looks like no question: the nearest ones serve.
 FACT_SIMILARITY = 0.35
 PER_KIND: dict[Kind, int] = {"fact": 5, "craft": 3, "decomposition": 3, "web_action": 3, "insight": 3, "case": 4}
+CASES_RANKED_BY_Q = 32
+NO_MEMORY = 0  # no domain has this id
 
 
 @dataclass(frozen=True)
@@ -27,10 +33,16 @@ class View:
 
     domain_id: int
     scope: Scope = field(default_factory=Scope)
+    draft: str = ""  # the experiment whose changes it sees
     excluded: list[Exclusion] = field(default_factory=list)  # the facts that the scope has kept out so far
 
+    @classmethod
+    def of(cls, run: Run) -> Self:
+        return cls(run.lab.memory or NO_MEMORY, run.scope, run.lab.draft) if run.lab else cls(run.domain_id, run.scope)
+
     def admits(self, entry: Entry) -> bool:
-        if entry.status != "approved" or entry.domain_id != self.domain_id or entry.stale:
+        usable = entry.status == "approved" or (entry.status == "pending" and entry.experiment == self.draft)
+        if not usable or entry.domain_id != self.domain_id or entry.stale:
             return False
         if entry.kind != "fact":
             return True
@@ -61,20 +73,40 @@ def recall(home: Home, view: View, question: str, kinds: Sequence[Kind]) -> list
     with home.db.read() as session:
         stocked = [kind for kind in kinds if session.scalar(select(exists().where(*approved, EntryRow.kind == kind)))]
         pinned = memory.where(session, EntryRow.domain_id == view.domain_id, EntryRow.pinned == True)  # noqa: E712
+        hidden = drafts.hidden(session, view.draft) if view.draft else set()
     found = [Recalled(entry, 1.0) for entry in pinned if entry.kind in kinds and view.admits(entry)]
-    for kind in stocked:
-        found += _nearest(home, view, question, kind)
+    for kind in kinds if view.draft else stocked:
+        chooser = retriever.current(home, view.domain_id, view.draft) if kind == "case" else None
+        q = chooser.q if chooser and chooser.standing.uses_q else None
+        wanted = CASES_RANKED_BY_Q if q else PER_KIND[kind]
+        near = _nearest(home, view, question, kind, wanted, hidden) if kind in stocked else []
+        near += _drafted(home, view, question, kind, wanted) if view.draft else []
+        near = _by_q(home, q, question, near) if q and near else near
+        found += sorted(near, key=lambda item: -item.score)[: PER_KIND[kind]]
     found = [Recalled(view.within_scope(item.entry), item.score) for item in found]
     return sorted(found, key=lambda item: (not item.entry.pinned, -item.score))
 
 
-def _nearest(home: Home, view: View, question: str, kind: Kind) -> list[Recalled]:
-    wanted, fetch = PER_KIND[kind], 4 * PER_KIND[kind]
+def _drafted(home: Home, view: View, question: str, kind: Kind, wanted: int) -> list[Recalled]:
+    near = draft.nearest(home, view.draft, kind, question, 4 * wanted)
+    return [Recalled(e, score) for e, score in near if (kind != "fact" or score >= FACT_SIMILARITY) and view.admits(e)]
+
+
+def _by_q(home: Home, q: "QFunction", question: str, near: list[Recalled]) -> list[Recalled]:
+    from agent.memory.vectors import vectors_of
+
+    entries = [item.entry for item in near]
+    values = q(home.embedder.one(question), vectors_of(home.db, home.embedder, entries))
+    return [Recalled(entry, float(value)) for entry, value in zip(entries, values, strict=True)]
+
+
+def _nearest(home: Home, view: View, question: str, kind: Kind, wanted: int, hidden: set[str]) -> list[Recalled]:
+    fetch = 4 * wanted
     while True:
         near = home.index.nearest([memory.collection(view.domain_id, kind)], question, fetch)
         scores = {item: score for item, score in near if kind != "fact" or score >= FACT_SIMILARITY}
         with home.db.read() as session:
-            entries = memory.load(session, scores)
+            entries = memory.load(session, scores.keys() - hidden)
         admitted = (
             Recalled(entry, score)
             for item, score in scores.items()

@@ -10,9 +10,10 @@ from pydantic import TypeAdapter, ValidationError
 from sqlalchemy.orm import Session
 
 from agent.errors import DeskError
+from agent.memory import cases
 from agent.memory.gate import valid_kind, valid_source, valid_text
 from agent.tabular.records import Record
-from agent.text.clean import clean
+from agent.text.clean import clean, one_line
 from agent.text.dates import typed_date
 from storage import memory, sources
 from storage.entries import Entry, Version
@@ -130,8 +131,8 @@ def _case_text(record: Record) -> str:
     plan = record.values.get("plan") or ""
     try:
         steps = (json.loads(plan) if isinstance(plan, str) else plan)["plan"]
-        plan = "\n".join(f"{number}. {step['description']}" for number, step in enumerate(steps, 1))
+        plan = [str(step["description"]) for step in steps]
     except (ValueError, TypeError, KeyError):
         plan = str(plan)
-    outcome = "failed" if record.text("case_label").casefold() in ("negative", "0", "false") else "worked"
-    return clean(f"Question: {record.text('case')}\nA plan that {outcome}:\n{plan}")
+    failed = record.text("case_label").casefold() in ("negative", "0", "false")
+    return clean(cases.text(one_line(record.text("case")), plan, worked=not failed))

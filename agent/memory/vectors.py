@@ -14,7 +14,7 @@ from storage.tables import EntryRow, VectorRow
 
 def meaning(entry: Entry) -> str:
     """The text by which an entry is found. A case is found by its question, which is its first line."""
-    return entry.text.split("\n")[0] if entry.kind == "case" else entry.text
+    return entry.text.split("\n")[0].removeprefix("Question: ") if entry.kind == "case" else entry.text
 
 
 def vectors_of(db: Database, embedder: Embedder, entries: Sequence[Entry]) -> Vectors:

@@ -1,11 +1,12 @@
 """One call to an OpenAI-compatible chat model, hosted or built in."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from langchain_core.messages import BaseMessage, HumanMessage
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 from langchain_openai import ChatOpenAI
 from pydantic import SecretStr
 
@@ -17,7 +18,7 @@ from agent.settings import Settings
 from agent.text.clean import estimate_tokens
 from storage.records import Usage
 
-Role = Literal["planner", "solver"]
+Role = Literal["planner", "solver", "judge"]
 
 # The built-in model serves one request at a time; queueing here keeps the wait out of its time-out.
 _builtin_turn = threading.Lock()
@@ -41,7 +42,8 @@ class Chat:
         settings = self._settings
         if settings.uses_builtin_model:
             return self._builtin.endpoint(settings.builtin_model).name
-        return (role == "planner" and settings.planner_model) or settings.model
+        judge = role == "judge" and settings.judge_model
+        return judge or (role != "solver" and settings.planner_model) or settings.model
 
     def client(self, role: Role) -> ChatOpenAI:
         settings, model = self._settings, self.name(role)
@@ -93,21 +95,30 @@ class Chat:
         elif settings.structured_output == "json_object":
             body["response_format"] = {"type": "json_object"}
 
-        def call() -> Completion:
+        reply, usage = self.send(
+            role, messages, lambda client: client.invoke(messages, extra_body=body, max_completion_tokens=max_tokens), patience
+        )
+        return Completion(str(reply.text), reply.response_metadata.get("finish_reason") == "length", usage)
+
+    def send(
+        self, role: Role, messages: Sequence[BaseMessage], invoke: Callable[[ChatOpenAI], AIMessage], patience: float = 1
+    ) -> tuple[AIMessage, Usage]:
+        """Any call of the client: tried again, counted and priced."""
+        settings = self._settings
+
+        def call() -> AIMessage:
             client = self.client(role)
             with explained(settings, client.model_name):
-                reply = client.invoke(messages, extra_body=body, max_completion_tokens=max_tokens)
-            counted = reply.usage_metadata
-            usage = Usage(
-                model_calls=1,
-                input_tokens=counted["input_tokens"] if counted else sum(estimate_tokens(m.text) for m in messages),
-                output_tokens=counted["output_tokens"] if counted else estimate_tokens(reply.text),
-            )
-            cost = prices.dollars(settings, client.model_name, usage.input_tokens, usage.output_tokens)
-            usage.dollars, usage.unpriced_calls = cost or 0, int(cost is None)
-            return Completion(str(reply.text), reply.response_metadata.get("finish_reason") == "length", usage)
+                return invoke(client)
 
-        if settings.uses_builtin_model:
-            with _builtin_turn:
-                return patiently(call, patience * settings.retry_seconds)
-        return patiently(call, patience * settings.retry_seconds)
+        with _builtin_turn if settings.uses_builtin_model else nullcontext():
+            reply = patiently(call, patience * settings.retry_seconds)
+        counted = reply.usage_metadata
+        usage = Usage(
+            model_calls=1,
+            input_tokens=counted["input_tokens"] if counted else sum(estimate_tokens(m.text) for m in messages),
+            output_tokens=counted["output_tokens"] if counted else estimate_tokens(reply.text),
+        )
+        cost = prices.dollars(settings, self.name(role), usage.input_tokens, usage.output_tokens)
+        usage.dollars, usage.unpriced_calls = cost or 0, int(cost is None)
+        return reply, usage

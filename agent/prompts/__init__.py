@@ -3,6 +3,8 @@
 A missing variable is an error.
 """
 
+import json
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,15 +13,28 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 
 from agent.research.sheet import as_data
+from agent.settings import Settings
 
 _FOLDER = Path(__file__).parent
 _jinja = Environment(loader=FileSystemLoader(_FOLDER), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
 _jinja.filters["data"] = as_data
 
 
-def render(name: str, **variables: Any) -> list[BaseMessage]:
-    system, *turns = (part.render(variables).strip() for part in _parts(name))
+def render(name: str, shots: Sequence[tuple[str, str]] = (), **variables: Any) -> list[BaseMessage]:
+    """`shots` are further example turns, which stand last so that the others stay in the server's cache."""
+    system, *turns, last = (part.render(variables).strip() for part in _parts(name))
+    turns += [text for shot in shots for text in shot] + [last]
     return [SystemMessage(system), *((AIMessage if at % 2 else HumanMessage)(text) for at, text in enumerate(turns))]
+
+
+def structured(messages: list[BaseMessage], schema: object, settings: Settings, *, again: bool) -> list[BaseMessage]:
+    """With the schema spelt out for a server that takes none, and a reminder after an unusable reply."""
+    text = str(messages[-1].text)
+    if settings.structured_output != "json_schema" and not settings.uses_builtin_model:
+        text += f"\nReply with one JSON object of this schema: {json.dumps(schema)}"
+    if again:
+        text += "\nYour last reply could not be used. Reply with one short, complete JSON object."
+    return [*messages[:-1], HumanMessage(text)]
 
 
 @cache

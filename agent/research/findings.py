@@ -34,6 +34,16 @@ def lines(nodes: Iterable[Node], *, merged: bool = False) -> list[str]:
     return rows
 
 
+def steps(run: Run) -> list[str]:
+    """The trajectory: each sub-question with what was done for it."""
+    return [
+        f"{node.id[1:]}. Wave {node.wave}: {node.question} "
+        + " ".join(f"{move.action} {move.argument}: {move.problem or move.summary}" for move in node.trail)
+        + f" Result: {node.status.replace('_', ' ')}."
+        for node in tree.sub_questions(run)
+    ]
+
+
 def quotes(nodes: Iterable[Node]) -> list[Evidence]:
     """The evidence of some findings, taken in turns so that a cut costs each the same."""
     return _in_turns(node.best.evidence for node in nodes if node.best)

@@ -41,6 +41,8 @@ def changing(home: Home, run_id: str, actor: str) -> Iterator[Change]:
         run = runs.load(session, run_id)
         if run is None:
             raise UnknownRunError(run_id)
+        if run.lab and actor != AGENT:
+            raise DeskError("This run belongs to a Lab experiment, whose scores rest on it. Ask its question anew.")
         change, cards, waves, status = Change(run, session), run.cards(), len(run.waves), run.status
         yield change
         if run.status in ("running", "waiting") and status != "running":
@@ -52,12 +54,10 @@ def changing(home: Home, run_id: str, actor: str) -> Iterator[Change]:
     home.changed.set()
 
 
-def begin(home: Home, run: Run, actor: str) -> None:
-    with home.db.write() as session:
-        schedule.advance(run)
-        runs.save(session, run)
-        _log(Change(run, session, "Asked the question"), actor, [], 0)
-    home.changed.set()
+def begin(session: Session, run: Run, actor: str) -> None:
+    schedule.advance(run)
+    runs.save(session, run)
+    _log(Change(run, session, "Asked the question"), actor, [], 0)
 
 
 def _log(change: Change, actor: str, cards: list[NodeCard], waves: int) -> None:

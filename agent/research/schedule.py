@@ -9,7 +9,8 @@ from agent.research import budget, tree
 from storage.records import Node, Run, StepKind, Ticket
 
 ATTEMPTS = 3
-CLOSING_STEPS = ("report", "propose")
+SEARCHING_STEPS = ("scout", "solve", "answer", "react")
+CLOSING_STEPS = ("report", "propose", "answer", "react")
 
 
 def advance(run: Run) -> None:
@@ -32,6 +33,8 @@ def advance(run: Run) -> None:
 def due(run: Run) -> list[tuple[StepKind, Node]]:
     """The steps that the tree calls for now, those in flight included."""
     focus = run.node(run.focus)
+    if run.lab and run.lab.method != "tree":  # one of the Lab's baselines
+        return [("react" if run.lab.method == "react" else "answer", focus)] if run.report_due else []
     unsettled = {node.id for node in tree.sub_questions(run) if node.status in tree.UNSETTLED}
     planning = [node for node in run.nodes if node.wants_plan and node.status != "pruned"]
 
@@ -88,7 +91,7 @@ def _ticket(run: Run, kind: StepKind, node: Node) -> Ticket:
         revision=node.revision,
         tokens=run.profile.call_tokens if calls else 0,
         dollars=(run.profile.call_dollars or 0) if calls else 0,
-        searches=int(kind in ("scout", "solve") and node.failures < ATTEMPTS and budget.searches_left(run) > 0),
+        searches=int(kind in SEARCHING_STEPS and node.failures < ATTEMPTS and budget.searches_left(run) > 0),
     )
 
 

@@ -8,10 +8,12 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
+from agent.memory import cases
 from agent.research import evidence, findings, guards, rewrite, tree
 from agent.research.solve import Answer, says_something
 from agent.research.work import Work
 from agent.text import language
+from agent.text.clean import fit
 from agent.text.words import content_words, name_terms, terms
 from storage.records import Claim, Evidence, Node, Run
 
@@ -24,7 +26,7 @@ def plan(work: Work, width: int) -> list[tree.Draft]:
     run, node = work.run, work.node
     limits = {"first": {"minItems": 1, "maxItems": min(2, width)}}
     rules = work.rules(node.question, "decomposition", "craft")
-    reply, _ = work.consult("planner", "split", Split, limits=limits, rules=rules)
+    reply, _ = work.consult("planner", "split", Split, limits=limits, rules=rules, shots=_shots(work))
     # Names from the prompt's examples leak into its questions.
     own = [question for question in reply.first if name_terms(question) <= terms(node.question)]
     if described := rewrite.description(node.question):
@@ -33,6 +35,18 @@ def plan(work: Work, width: int) -> list[tree.Draft]:
         own = parts or [f"What is the name of {described}?"]
     drafts = [tree.Draft(question, "The question rests on this.", question, node.id) for question in own]
     return guards.admit(run, drafts, width) or _from_leads(run, node, width)
+
+
+def _shots(work: Work) -> list[tuple[str, str]]:
+    """Cases as examples to copy, which is all that a small model can do with them. So failures stay out."""
+    shots = []
+    for entry in work.recall(cases.headline(work.node.question), "case"):
+        question, steps, worked = cases.parts(entry.text) or ("", [], False)
+        first = [fit(step, 30) for step in steps if step.endswith("?") and "[name]" not in step][:2]
+        if worked and first:
+            shots.append((fit(question, 40), Split(first=first).model_dump_json()))
+            work.memory_used.append(entry.ref)
+    return shots[:4]
 
 
 def _from_leads(run: Run, node: Node, width: int) -> list[tree.Draft]:

@@ -123,11 +123,12 @@ def _ask(work: Work, observed: Observation, *, last: bool) -> tuple[Turn, Sheet]
         actions += ["SEARCH_MEMORY", "SEARCH_WEB", "SCRAPE_RESULTS"]
     choosing = len(actions) > 1
     recalling = observed.moves[-1].action == "SEARCH_MEMORY" and observed.moves[-1].argument
-    rules = work.rules(recalling, "craft", "insight") if recalling else []
-    rules = rules or (work.rules(node.question, "insight", "web_action") if choosing else [])
+    rules = work.rules(recalling, "craft") if recalling else []
+    rules = rules or (work.rules(node.question, "web_action") if choosing else [])
     chain = [f"{move.action} {move.argument}: {move.problem or move.summary}" for move in node.trail]
     variables: dict[str, Any] = {
         "rules": rules,
+        "hints": [] if work.small else work.rules(node.question, "insight"),
         "findings": [] if work.small else work.lines(findings.lines(map(run.node, node.depends_on)), 0.15),
         "trail": [] if work.small else work.lines(chain, 0.3),
         "problem": observed.problem,

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from agent.errors import DeskError, ModelFaultError, ProviderError, StepError
 from agent.home import Home
+from agent.lab import baselines
 from agent.memory import propose
 from agent.research import budget, ledger, plan, restate, schedule, solve, synthesise
 from agent.research.work import Effect, Work
@@ -27,6 +28,8 @@ STEPS: dict[StepKind, tuple[Callable[[Work], Effect], str]] = {
     "synthesise": (synthesise.synthesise, "Merged the findings under: {question}"),
     "report": (synthesise.report, "Wrote the report"),
     "propose": (propose.propose, "Proposed memory for review"),
+    "answer": (baselines.answer, "Answered in one step"),
+    "react": (baselines.react, "Took a ReAct step"),
 }
 
 
@@ -77,6 +80,7 @@ def _commit(change: ledger.Change, work: Work, outcome: Effect | DeskError | Non
     run.usage += work.usage.model_copy(update={"seconds": max(0, ended - max(started, run.clock))})
     run.clock = ended
     _note_exclusions(run, work)
+    run.read |= work.read if run.lab else {}
     if work.usage.model_calls:
         run.profile = work.run.profile
     # A step that read a source which has been banned meanwhile is simply scheduled again.

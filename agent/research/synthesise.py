@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel
 
-from agent.research import evidence, findings, rank, small, tree
+from agent.research import evidence, findings, forms, rank, small, tree
 from agent.research.sheet import unique
 from agent.research.solve import Answer, says_something
 from agent.research.work import Effect, Work
@@ -13,13 +13,8 @@ from agent.text.words import figures, names, overlap
 from storage.records import Claim, Node, Report, Run
 
 
-class Cited(BaseModel):
-    text: str
-    evidence: list[int] = []
-
-
 class Draft(BaseModel):
-    claims: list[Cited]
+    claims: list[forms.Cited]
     answer: str
     gaps: list[str] = []
     contradictions: list[str] = []
@@ -58,7 +53,11 @@ def report(work: Work) -> Effect:
     quotes = unique([*findings.quotes(parts), *findings.quotes(findings.answered(run))])
     pool = unique([*quotes, *rank.rerank(focus.question, findings.unread(run), work.home.embedder)])
     result.gaps, result.contradictions = run.gaps, run.contradictions
-    if pool and work.may_call and work.small:
+    form = work.task.form
+    if pool and work.may_call and work.small and form != "short":
+        result.answer, items = forms.answer(work, pool)
+        result.claims = items or list(map(small.as_claim, parts))
+    elif pool and work.may_call and work.small:
         result.answer, result.claims = small.report(work, pool)
     elif pool and work.may_call:
         reply, sheet = work.consult(
@@ -66,17 +65,22 @@ def report(work: Work) -> Effect:
             "report",
             Draft,
             pool,
+            forms.limits(work.task),
             rules=work.rules(focus.question, "craft"),
             findings=work.lines(findings.lines(parts, merged=True), 0.4),
         )
         claims = [evidence.claim(item.text, item.evidence, sheet) for item in reply.claims if item.text]
         result.claims = list({claim.text: claim for claim in claims}.values())
         result.gaps, result.contradictions = reply.gaps, reply.contradictions
-        if says_something(reply.answer):
+        if form == "choice":
+            grounds = [item for claim in result.claims if claim.verified for item in claim.evidence]
+            result.answer = forms.judgement(work.task, reply.answer, grounds)
+        elif says_something(reply.answer):
             result.answer = _short_answer(reply.answer, result.claims)
     elif pool:
         result.claims = [node.finding for node in findings.answered(run) if node.finding]
         cause = focus.error or "No budget was left for it."
+        result.unwritten = cause
         result.caveats.append(f"The model wrote no final answer, so the findings are listed as they are. {cause}")
     else:
         result.contradictions = []

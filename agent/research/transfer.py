@@ -63,9 +63,9 @@ def read(content: bytes) -> RunFile:
 
 def store(session: Session, file: RunFile, domain_id: int) -> Run:
     """An imported run never starts by itself, and never overwrites another."""
-    run = file.run.model_copy(update={"domain_id": domain_id, "tickets": []})
+    run = file.run.model_copy(update={"domain_id": domain_id, "tickets": [], "lab": None})
     if not (run.id.isascii() and run.id.isalnum()) or session.get(RunRow, run.id) is not None:
-        run.id = "r" + secrets.token_hex(5)
+        run.id = runs.new_id()
     if run.status == "running":
         run.status = "paused"
     for node in run.nodes:

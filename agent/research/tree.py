@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from storage.records import Node, Run, Wave
+from storage.records import ROOT, Node, Run, Wave
 
 UNSETTLED = ("proposed", "open", "working")
 
@@ -17,6 +17,10 @@ class Draft:
     query: str
     parent: str
     depends_on: list[str] = field(default_factory=list)
+
+
+def root(question: str) -> Node:
+    return Node(id=ROOT, question=question, reason="The question asked.", asked=True, wants_plan=True)
 
 
 def children(run: Run, node: Node) -> list[Node]:

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from agent.errors import StepError
 from agent.home import Home
+from agent.memory import cases
 from agent.memory.recall import View, recall
 from agent.models import replies
 from agent.research import rank
@@ -15,9 +16,9 @@ from agent.research.sheet import Sheet
 from agent.sources.hits import Hit
 from agent.sources.reader import Reader
 from agent.text import language
-from agent.text.clean import estimate_tokens, fit, one_line
+from agent.text.clean import estimate_tokens, fit, fit_lines, one_line
 from storage.entries import Entry, Kind
-from storage.records import Evidence, MemoryRef, Node, Run, Ticket, Usage
+from storage.records import ROOT, Evidence, MemoryRef, Node, Run, Task, Ticket, Usage
 
 if TYPE_CHECKING:  # LangChain is slow to import, and a command that only reads must not wait for it
     from langchain_core.messages import BaseMessage
@@ -36,10 +37,12 @@ class Work:
         self.node = run.node(ticket.node)
         self.small = run.profile.small
         self.reader = Reader(home, run, ticket)
-        self.view = View(run.domain_id, run.scope)
+        self.view = View.of(run)
+        self.task = run.task if self.node.id == ROOT else Task(brief=run.task.brief)
         self.usage = Usage()
         self.memory_used: list[MemoryRef] = []
         self.shown: set[str] = set()  # the addresses of what the result may rest on
+        self.read: dict[str, str] = {}  # the titles of what reached the model, by address
         self.proposals: list[Entry] = []
 
     @property
@@ -52,14 +55,7 @@ class Work:
 
     def lines(self, lines: Sequence[str], fraction: float) -> list[str]:
         """Lines within a share of the prompt, the longest cut first."""
-        room = self.share(fraction)
-        lines = lines[-max(1, room // 12) :]
-        sizes = sorted(map(estimate_tokens, lines))
-        for position, size in enumerate(sizes):
-            if size > (each := room // (len(sizes) - position)):
-                return [fit(line, each) for line in lines]
-            room -= size
-        return list(lines)
+        return fit_lines(lines, self.share(fraction))
 
     def recall(self, question: str, *kinds: Kind) -> list[Entry]:
         entries = (found.entry for found in recall(self.home, self.view, question, kinds))
@@ -75,6 +71,12 @@ class Work:
                 taken.append(text)
                 self.memory_used.append(entry.ref)
         return taken
+
+    def cases(self, question: str) -> list[str]:
+        """The planner's K cases, each cut to its part of the room."""
+        found = self.recall(cases.headline(question), "case")
+        self.memory_used += [entry.ref for entry in found]
+        return self.lines([one_line(entry.text) for entry in found], 0.25)
 
     def quotes_of(self, facts: Iterable[Entry]) -> list[Evidence]:
         """A remembered fact is cited by its quotes. What the quotes do not bear out is the analyst's word."""
@@ -101,24 +103,13 @@ class Work:
         **variables: Any,
     ) -> tuple[R, Sheet]:
         """The step's model call, with as much of the evidence as fits."""
-        spoken = language.detect(self.run.node(self.run.focus).question)
-        variables = {
-            "small": self.small,
-            "as_of": self.run.scope.as_of,
-            "today": self.run.created.date(),
-            "language": "" if spoken == "en" else language.NAMES[spoken],
-            "question": self._question(),
-            "notes": self.lines(self.run.notes, 0.15),
-            "rules": [],
-            "findings": [],
-        } | variables
+        variables = self.standing() | variables
         schema = replies.schema(shape, limits or {}, capped=self.small)
         frame = sum(estimate_tokens(message.text) for message in self._messages(prompt, schema, Sheet([]), variables))
         # A retry shows less, in case the prompt was too long for the server.
         room = min(max(self.share(1) - frame, self.share(0.5)), self.share(2) - frame) * 0.7**self.node.failures
         sheet = Sheet.pack(evidence, int(room), dated=not self.small)
-        self.memory_used += [item.entry for item in sheet.lines if item.entry]
-        self.shown.update(item.url for item in sheet.lines)
+        self.show(sheet)
 
         messages = self._messages(prompt, schema, sheet, variables)
         patience = 0.1 if self.node.failures else 1
@@ -127,6 +118,27 @@ class Work:
         if reply.cut_off:
             raise StepError("The model's reply was cut off at its length limit.")
         return replies.parse(reply.text, shape, capped=self.small), sheet
+
+    def show(self, sheet: Sheet) -> None:
+        self.memory_used += [item.entry for item in sheet.lines if item.entry]
+        self.shown.update(item.url for item in sheet.lines)
+        self.read |= {item.url: item.title for item in sheet.lines if item.url}
+
+    def standing(self) -> dict[str, Any]:
+        """The variables that every prompt has."""
+        spoken = language.detect(self.run.node(self.run.focus).question)
+        return {
+            "small": self.small,
+            "as_of": self.run.scope.as_of,
+            "today": self.run.created.date(),
+            "language": "" if spoken == "en" else language.NAMES[spoken],
+            "question": self._question(),
+            "brief": "" if self.small else fit(self.task.brief, self.share(0.1)),
+            "task": self.task,
+            "notes": self.lines(self.run.notes, 0.15),
+            "rules": [],
+            "findings": [],
+        }
 
     def _question(self) -> str:
         """A follow-up such as "And who owns it?" means nothing without the question before it."""
@@ -137,14 +149,7 @@ class Work:
         return f"{fit(self.node.question, self.share(0.4))} (This follows up on: {context})"
 
     def _messages(self, prompt: str, schema: object, sheet: Sheet, variables: dict[str, Any]) -> "list[BaseMessage]":
-        from langchain_core.messages import HumanMessage
-
         from agent import prompts
 
-        *lead, user = prompts.render(prompt, sheet=sheet, **variables)
-        text = str(user.text)
-        if self.home.settings.structured_output != "json_schema" and not self.small:
-            text += f"\nReply with one JSON object of this schema: {json.dumps(schema)}"
-        if self.node.failures:
-            text += "\nYour last reply could not be used. Reply with one short, complete JSON object."
-        return [*lead, HumanMessage(text)]
+        messages = prompts.render(prompt, sheet=sheet, **variables)
+        return prompts.structured(messages, schema, self.home.settings, again=bool(self.node.failures))

@@ -1,6 +1,7 @@
 """Making text safe to store, and sizing it."""
 
 import re
+from collections.abc import Sequence
 
 _UNSTORABLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufeff\ufffe\uffff]")
 
@@ -38,6 +39,17 @@ def fit(text: str, tokens: int) -> str:
         result = f"{text[: keep * 2 // 3]} … {text[-(keep // 3) :]}"
         size = estimate_tokens(result)
     return result
+
+
+def fit_lines(lines: Sequence[str], tokens: int) -> list[str]:
+    """The last lines within a number of tokens, the longest cut first."""
+    lines = lines[-max(1, tokens // 12) :]
+    sizes = sorted(map(estimate_tokens, lines))
+    for position, size in enumerate(sizes):
+        if size > (each := tokens // (len(sizes) - position)):
+            return [fit(line, each) for line in lines]
+        tokens -= size
+    return list(lines)
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

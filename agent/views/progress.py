@@ -14,6 +14,8 @@ _DOING: dict[StepKind, str] = {
     "reflect": "Reflecting on the findings",
     "synthesise": "Merging the findings",
     "report": "Writing the report",
+    "answer": "Answering in one step",
+    "react": "Searching and reasoning, with the whole history in view",
     "propose": "The report is ready. Choosing what to propose for memory",
 }
 _STOPPED = {

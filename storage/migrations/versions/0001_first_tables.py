@@ -13,6 +13,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("description", sa.Text(), nullable=False),
+        sa.Column("template", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_domains")),
         sa.UniqueConstraint("name", name=op.f("uq_domains_name")),
     )
@@ -72,6 +73,7 @@ def upgrade() -> None:
         sa.Column("pinned", sa.Boolean(), nullable=False),
         sa.Column("expires", sa.Date(), nullable=True),
         sa.Column("run_id", sa.Text(), nullable=True),
+        sa.Column("experiment", sa.Text(), nullable=True),
         sa.Column("fingerprint", sa.Text(), nullable=False),
         sa.Column("folded", sa.Text(), nullable=False),
         sa.Column("body", sa.Text(), nullable=False),
@@ -103,6 +105,7 @@ def upgrade() -> None:
         sa.Column("busy", sa.Boolean(), nullable=False),
         sa.Column("created", sa.DateTime(timezone=True), nullable=False),
         sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("experiment", sa.Text(), nullable=True),
         sa.Column("rating", sa.Text(), nullable=False),
         sa.Column("folded", sa.Text(), nullable=False),
         sa.Column("summary", sa.Text(), nullable=False),
@@ -189,9 +192,84 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_passages_document_id"), "passages", ["document_id"], unique=False)
+    _lab()
     _word_index()
     _entry_word_index()
     op.execute("INSERT INTO domains (name, description) VALUES ('general', '')")
+
+
+def _lab() -> None:
+    op.create_table(
+        "templates",
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("key", name=op.f("pk_templates")),
+    )
+    op.create_table(
+        "experiments",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("domain_id", sa.Integer(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("ready", sa.Boolean(), nullable=False),
+        sa.Column("turn", sa.Integer(), nullable=False),
+        sa.Column("created", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["domain_id"], ["domains.id"], name=op.f("fk_experiments_domain_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_experiments")),
+    )
+    op.create_table(
+        "trials",
+        sa.Column("experiment", sa.Text(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("stage", sa.Integer(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("run_id", sa.Text(), nullable=True),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["experiment"], ["experiments.id"], name=op.f("fk_trials_experiment"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("experiment", "number", name=op.f("pk_trials")),
+    )
+    op.create_table(
+        "draft_entries",
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("experiment", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("change", sa.Text(), nullable=False),
+        sa.Column("targets", sa.Text(), nullable=False),
+        sa.Column("dropped", sa.Boolean(), nullable=False),
+        sa.Column("embedder", sa.Text(), nullable=False),
+        sa.Column("vector", sa.LargeBinary(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["experiment"], ["experiments.id"], name=op.f("fk_draft_entries_experiment"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("number", name=op.f("pk_draft_entries")),
+        sa.UniqueConstraint("id", name=op.f("uq_draft_entries_id")),
+    )
+    op.create_table(
+        "case_feedback",
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("run_id", sa.Text(), nullable=False),
+        sa.Column("domain_id", sa.Integer(), nullable=False),
+        sa.Column("experiment", sa.Text(), nullable=True),
+        sa.Column("own_case", sa.Text(), nullable=False),
+        sa.Column("question", sa.Text(), nullable=False),
+        sa.Column("cases", sa.Text(), nullable=False),
+        sa.Column("reward", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["domain_id"], ["domains.id"], name=op.f("fk_case_feedback_domain_id")),
+        sa.PrimaryKeyConstraint("number", name=op.f("pk_case_feedback")),
+        sa.UniqueConstraint("run_id", name=op.f("uq_case_feedback_run_id")),
+    )
+    op.create_table(
+        "case_retrievers",
+        sa.Column("scope", sa.Text(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.Column("weights", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("scope", name=op.f("pk_case_retrievers")),
+    )
+    op.create_index("ix_trials_state", "trials", ["experiment", "state", "number"])
+    op.create_index("ix_experiments_status", "experiments", ["status"])
+    op.create_index("ix_case_feedback_domain_id", "case_feedback", ["domain_id"])
+    for table in ("runs", "entries", "draft_entries"):
+        op.create_index(f"ix_{table}_experiment", table, ["experiment"])
 
 
 def _word_index() -> None:

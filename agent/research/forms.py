@@ -1,0 +1,85 @@
+"""Answers in a template's form: a few words, one of some choices, or a list."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import BaseModel
+
+from agent.errors import StepError
+from agent.research import evidence
+from agent.research.sheet import unique
+from agent.research.solve import Answer, says_something
+from agent.research.work import Work
+from agent.text.clean import count, fit
+from agent.text.words import words
+from storage.records import Claim, Evidence, Task
+
+JUDGEMENT = "It is a judgement from the findings, which no source states."
+
+
+class Cited(BaseModel):
+    text: str
+    evidence: list[int] = []
+
+
+class Items(BaseModel):
+    items: list[Cited]
+
+
+def limits(task: Task) -> dict[str, dict[str, Any]]:
+    return {"answer": {"enum": task.choices}} if task.form == "choice" else {}
+
+
+def pick(choices: Sequence[str], text: str) -> str | None:
+    """The one choice that a text names. "Acme (first party)" goes by either part."""
+    said = f" {' '.join(words(text))} "
+    for part in (str, lambda choice: choice.rpartition("(")[0], lambda choice: choice.rpartition("(")[2]):
+        spelt = {choice: f" {' '.join(words(part(choice)))} " for choice in choices}
+        named = [choice for choice, own in spelt.items() if own.strip() and own == said]
+        named = named or [choice for choice, own in spelt.items() if own.strip() and own in said]
+        if len(named) == 1:
+            return named[0]
+    return None
+
+
+def judgement(task: Task, text: str, quotes: Sequence[Evidence]) -> Claim:
+    if (choice := pick(task.choices, text)) is None:
+        raise StepError("The model's answer was none of the choices.")
+    return Claim(text=choice, verified=False, evidence=unique(quotes)[:6], doubt=JUDGEMENT)
+
+
+def headline(items: Sequence[Claim]) -> Claim | None:
+    """A list's short answer is its first item."""
+    if not items:
+        return None
+    more = f" (and {count(len(items) - 1, 'more point')} below)" if items[1:] else ""
+    return items[0].model_copy(update={"text": items[0].text + more})
+
+
+def answer(
+    work: Work, pool: Sequence[Evidence] | None, shots: Sequence[tuple[str, str]] = ()
+) -> tuple[Claim | None, list[Claim]]:
+    """The answer and its claims, in one call. With no pool, the model answers from what it knows."""
+    task = work.task
+    variables: dict[str, Any] = {
+        "sourced": pool is not None,
+        "brief": fit(task.brief, work.share(0.2)),
+        "shots": [_shot(work, *shot) for shot in shots],
+    }
+    if task.form == "list":
+        listed, sheet = work.consult("planner", "answer", Items, pool or (), None, **variables)
+        items = [evidence.claim(item.text, item.evidence, sheet) for item in listed.items if item.text]
+        return headline(items), items
+    reply, sheet = work.consult("planner", "answer", Answer, pool or (), limits(task), **variables)
+    if task.form == "choice":
+        return judgement(task, reply.answer, sheet.cited(reply.evidence)), []
+    return (evidence.claim(reply.answer, reply.evidence, sheet) if says_something(reply.answer) else None), []
+
+
+def _shot(work: Work, question: str, truth: str) -> tuple[str, str]:
+    truth = fit(truth, work.share(0.08)) if work.task.form == "list" else truth
+    reply: BaseModel = Answer(answer=truth)
+    if work.task.form == "list":
+        reply = Items(items=[Cited(text=line) for line in truth.splitlines()])
+    return f"Question: {fit(question, work.share(0.12))}", json.dumps(reply.model_dump(), ensure_ascii=False)
