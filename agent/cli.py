@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from agent.commands import library, memory, runs, serve
+from agent.commands import lab, library, memory, runs, serve
 from agent.commands.common import AsJson, opened, say, show
 from agent.errors import DeskError
 
@@ -18,6 +18,8 @@ app.command()(serve.serve)
 app.command()(runs.ask)
 app.command()(library.read)
 app.add_typer(runs.app, name="runs")
+memory.app.command()(lab.consolidate)
+app.add_typer(lab.app, name="lab")
 app.add_typer(memory.app, name="memory")
 app.add_typer(library.app, name="library")
 

@@ -11,6 +11,8 @@ from agent.errors import DeskError
 from agent.facades.archive import Archive
 from agent.facades.browse import Browse
 from agent.facades.domains import SAMPLE, Domains
+from agent.facades.lab import Lab
+from agent.facades.lab_plans import LabPlans
 from agent.facades.library import Library
 from agent.facades.memory import Memory
 from agent.facades.memory_files import MemoryFiles
@@ -19,6 +21,7 @@ from agent.facades.review import Review
 from agent.facades.runs import Runs
 from agent.facades.setup import Setup
 from agent.facades.steering import Steering
+from agent.facades.templates import Templates
 from agent.home import Home
 from agent.settings import default_home
 from storage.tables import MetaRow
@@ -47,6 +50,9 @@ class Desk:
         self.steering = Steering(self._home, self.actor, self.start_workers)
         self.archive = Archive(self._home, self.actor)
         self.reports = Reports(self._home, self.actor)
+        self.templates = Templates(self._home)
+        self.lab_plans = LabPlans(self._home, self.actor)
+        self.lab = Lab(self._home, self.actor, self.start_workers)
         self.setup = Setup(self._home)
 
     def start_workers(self) -> None:

@@ -10,8 +10,9 @@ from sqlalchemy import select
 
 from agent.errors import DeskError
 from agent.home import Home
+from agent.lab import driver
 from agent.research import ledger, step
-from storage import runs
+from storage import experiments, runs
 from storage.database import sqlite_url
 from storage.tables import RunRow
 
@@ -29,7 +30,7 @@ _active: "Engine | None" = None
 @DBOS.step(name="perform")
 def _perform(step_id: str) -> None:
     if _active:
-        step.perform(_active.home, step_id)
+        (driver if step_id.startswith(experiments.PREFIX) else step).perform(_active.home, step_id)
 
 
 @DBOS.workflow(name="deliver", serialization_type=WorkflowSerializationFormat.PORTABLE)
@@ -107,7 +108,8 @@ class Engine:
                     self._tickets[run_id] = known[run_id]
                 elif run := runs.load(session, run_id):
                     self._tickets[run_id] = (version, [ticket.id for ticket in run.tickets])
-        in_flight = [step_id for _, step_ids in self._tickets.values() for step_id in step_ids]
+            in_flight = experiments.due(session)
+        in_flight += [step_id for _, step_ids in self._tickets.values() for step_id in step_ids]
         if finished := self._sent.keys() - set(in_flight):
             self._sent = {step_id: at for step_id, at in self._sent.items() if step_id not in finished}
         fresh = [step_id for step_id in in_flight if step_id not in self._sent]
@@ -125,7 +127,11 @@ class Engine:
     def _reissue_if_lost(self, step_id: str) -> None:
         """A delivery can end without a commit, as when the disk was full. Dropping its ticket schedules it anew."""
         status = DBOS.get_workflow_status(step_id)
-        if status is None or status.status not in ("ENQUEUED", "PENDING"):
+        if status and status.status in ("ENQUEUED", "PENDING"):
+            return
+        if step_id.startswith(experiments.PREFIX):
+            driver.reissue(self.home, step_id)
+        else:
             run_id = step_id.rpartition(".")[0]
             with suppress(ledger.UnknownRunError), ledger.changing(self.home, run_id, ledger.AGENT) as change:
                 change.run.tickets = [ticket for ticket in change.run.tickets if ticket.id != step_id]

@@ -10,6 +10,7 @@ from storage.tables import ExperimentRow, RetrieverRow, RunRow, TrialRow
 PREFIX = "x"
 # A trial whose run has ended, or is gone, and is not scored yet.
 ENDED = (TrialRow.state == "running", ~exists().where(RunRow.id == TrialRow.run_id, RunRow.status == "running"))
+FAILED = (TrialRow.state == "running", exists().where(RunRow.id == TrialRow.run_id, RunRow.status == "failed"))
 
 
 def load(session: Session, experiment_id: str) -> Experiment | None:

@@ -1,6 +1,5 @@
 """`desk.runs`: asking questions, and following and reading runs."""
 
-import secrets
 import time
 from collections.abc import Callable, Sequence
 from datetime import date
@@ -17,7 +16,7 @@ from agent.sources import filters
 from agent.text.clean import clean
 from agent.text.dates import typed_date
 from storage import runs
-from storage.records import ROOT, Event, Node, Run, Depth, Scope, Supervision, Task
+from storage.records import Depth, Event, Run, Scope, Supervision, Task
 from storage.runs import RunSummary
 from storage.tables import RunRow
 

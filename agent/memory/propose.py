@@ -122,9 +122,7 @@ def rejections(home: Home, view: View) -> list[str]:
     with home.db.read() as session:
         rejected = [entry for entry in memory.where(session, EntryRow.number.in_(latest)) if entry.reason]
     # A rejected fact's own text stays out, as it may be wrong. The reason for a later one may give it away.
-    rejected = [
-        entry for entry in rejected if entry.kind != "fact" or not filters.lateness(view.scope, entry.dated)
-    ]
+    rejected = [entry for entry in rejected if entry.kind != "fact" or not filters.lateness(view.scope, entry.dated)]
     return [
         f"{'A fact' if entry.kind == 'fact' else shorten(entry.text, 160)} (reason: {entry.reason})"
         for entry in rejected[-REJECTIONS_SHOWN:]

@@ -43,7 +43,12 @@ class QFunction:
         hidden, q = self._forward(inputs)
         error = (q - rewards) / len(rewards)
         back = np.outer(error, self._weights["output"]) * (hidden > 0)
-        slopes = {"hidden": inputs.T @ back, "hidden_bias": back.sum(0), "output": error @ hidden, "output_bias": error.sum()}
+        slopes = {
+            "hidden": inputs.T @ back,
+            "hidden_bias": back.sum(0),
+            "output": error @ hidden,
+            "output_bias": error.sum(),
+        }
         for name, slope in slopes.items():
             self._weights[name] -= RATE * (slope + DECAY * self._weights[name])
 

@@ -24,7 +24,7 @@ def withdraw(session: Session, run: Run, nodes: Sequence[Node], actor: str) -> N
                 item.url in run.banned or item.node in changed or item.key in cited for item in entry.evidence
             )
         else:
-            fallen = entry.origin == "run" and pruned.issuperset(entry.nodes)
+            fallen = entry.origin == "run" and entry.kind != "case" and pruned.issuperset(entry.nodes)
         if fallen and entry.version == 1:
             memory.remove(session, entry)
         elif fallen:

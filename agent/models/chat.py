@@ -10,7 +10,8 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 from langchain_openai import ChatOpenAI
 from pydantic import SecretStr
 
-from agent.models import prices
+from agent.errors import StepError
+from agent.models import prices, replies
 from agent.models.builtin import BuiltinModel
 from agent.models.openai_errors import NO_KEY, explained
 from agent.retry import patiently
@@ -29,6 +30,11 @@ class Completion:
     text: str
     cut_off: bool
     usage: Usage
+
+    def parsed(self, shape: type[replies.R], *, capped: bool) -> replies.R:
+        if self.cut_off:
+            raise StepError("The model's reply was cut off at its length limit.")
+        return replies.parse(self.text, shape, capped=capped)
 
 
 class Chat:
@@ -96,12 +102,19 @@ class Chat:
             body["response_format"] = {"type": "json_object"}
 
         reply, usage = self.send(
-            role, messages, lambda client: client.invoke(messages, extra_body=body, max_completion_tokens=max_tokens), patience
+            role,
+            messages,
+            lambda client: client.invoke(messages, extra_body=body, max_completion_tokens=max_tokens),
+            patience,
         )
         return Completion(str(reply.text), reply.response_metadata.get("finish_reason") == "length", usage)
 
     def send(
-        self, role: Role, messages: Sequence[BaseMessage], invoke: Callable[[ChatOpenAI], AIMessage], patience: float = 1
+        self,
+        role: Role,
+        messages: Sequence[BaseMessage],
+        invoke: Callable[[ChatOpenAI], AIMessage],
+        patience: float = 1,
     ) -> tuple[AIMessage, Usage]:
         """Any call of the client: tried again, counted and priced."""
         settings = self._settings

@@ -31,6 +31,11 @@ def parse(text: str, shape: type[R], *, capped: bool = False) -> R:
     raise StepError("The model's reply was not the JSON that was asked for.")
 
 
+def spoken(text: str) -> str:
+    """A reply in prose, without the model's thinking."""
+    return _THINKING_TAIL.sub("", text).strip()
+
+
 def _loaded(text: str) -> Any:
     with suppress(ValueError, RecursionError):
         return json.loads(text)  # a lone tag inside sound JSON is what the reply is about, not thinking

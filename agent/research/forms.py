@@ -65,6 +65,7 @@ def answer(
     variables: dict[str, Any] = {
         "sourced": pool is not None,
         "brief": fit(task.brief, work.share(0.2)),
+        "rules": work.rules(work.node.question, "craft"),
         "shots": [_shot(work, *shot) for shot in shots],
     }
     if task.form == "list":

@@ -24,6 +24,7 @@ def as_data(text: str) -> str:
 class Sheet:
     lines: list[Evidence]
     dated: bool = True
+    first: int = 1  # the number shown on the first line
 
     @classmethod
     def pack(cls, ranked: Iterable[Evidence], tokens: int, *, dated: bool = True) -> "Sheet":
@@ -46,7 +47,7 @@ class Sheet:
 
     def __str__(self) -> str:
         rows, heading, header = [], "", ""
-        for number, item in enumerate(self.lines, 1):
+        for number, item in enumerate(self.lines, self.first):
             if heading != (heading := _heading(item, self.dated)):
                 rows.append(heading)
                 header = ""

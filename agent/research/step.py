@@ -19,6 +19,13 @@ log = logging.getLogger(__name__)
 
 MOST_EXCLUSIONS = 2000
 
+
+def _react(work: Work) -> Effect:
+    from agent.lab import react  # LangChain's agents are slow to import, and only the Lab needs them
+
+    return react.step(work)
+
+
 STEPS: dict[StepKind, tuple[Callable[[Work], Effect], str]] = {
     "scout": (plan.scout, "Searched the question itself"),
     "plan": (plan.plan, "Planned a wave"),
@@ -29,7 +36,7 @@ STEPS: dict[StepKind, tuple[Callable[[Work], Effect], str]] = {
     "report": (synthesise.report, "Wrote the report"),
     "propose": (propose.propose, "Proposed memory for review"),
     "answer": (baselines.answer, "Answered in one step"),
-    "react": (baselines.react, "Took a ReAct step"),
+    "react": (_react, "Took a ReAct step"),
 }
 
 

@@ -1,7 +1,6 @@
 """A run as one JSON file, with its events and the sources that it quotes."""
 
 import json
-import secrets
 from collections.abc import Iterator
 from typing import Literal
 

@@ -1,12 +1,10 @@
 """What one step has at hand: a snapshot of its run, the sources, the memory and one model call."""
 
-import json
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import BaseModel
 
-from agent.errors import StepError
 from agent.home import Home
 from agent.memory import cases
 from agent.memory.recall import View, recall
@@ -103,21 +101,30 @@ class Work:
         **variables: Any,
     ) -> tuple[R, Sheet]:
         """The step's model call, with as much of the evidence as fits."""
+        from agent import prompts
+
         variables = self.standing() | variables
         schema = replies.schema(shape, limits or {}, capped=self.small)
-        frame = sum(estimate_tokens(message.text) for message in self._messages(prompt, schema, Sheet([]), variables))
+        empty = prompts.render(prompt, sheet=Sheet([]), **variables)
+        empty = prompts.structured(empty, schema, self.home.settings, again=bool(self.node.failures))
+        frame = sum(estimate_tokens(message.text) for message in empty)
         # A retry shows less, in case the prompt was too long for the server.
         room = min(max(self.share(1) - frame, self.share(0.5)), self.share(2) - frame) * 0.7**self.node.failures
         sheet = Sheet.pack(evidence, int(room), dated=not self.small)
         self.show(sheet)
 
-        messages = self._messages(prompt, schema, sheet, variables)
+        return self.complete(role, prompts.render(prompt, sheet=sheet, **variables), prompt, shape, schema), sheet
+
+    def complete(
+        self, role: "Role", messages: "list[BaseMessage]", name: str, shape: type[R], schema: dict[str, Any]
+    ) -> R:
+        from agent import prompts
+
+        messages = prompts.structured(messages, schema, self.home.settings, again=bool(self.node.failures))
         patience = 0.1 if self.node.failures else 1
-        reply = self.home.chat.complete(role, messages, prompt, schema, self.run.profile.reply_tokens, patience)
+        reply = self.home.chat.complete(role, messages, name, schema, self.run.profile.reply_tokens, patience)
         self.usage += reply.usage
-        if reply.cut_off:
-            raise StepError("The model's reply was cut off at its length limit.")
-        return replies.parse(reply.text, shape, capped=self.small), sheet
+        return reply.parsed(shape, capped=self.small)
 
     def show(self, sheet: Sheet) -> None:
         self.memory_used += [item.entry for item in sheet.lines if item.entry]
@@ -136,6 +143,7 @@ class Work:
             "brief": "" if self.small else fit(self.task.brief, self.share(0.1)),
             "task": self.task,
             "notes": self.lines(self.run.notes, 0.15),
+            "by_json": True,
             "rules": [],
             "findings": [],
         }
@@ -147,9 +155,3 @@ class Work:
         earlier = self.run.node(self.node.parent)
         context = fit(one_line(f"{earlier.question} {earlier.answer}"), self.share(0.2))
         return f"{fit(self.node.question, self.share(0.4))} (This follows up on: {context})"
-
-    def _messages(self, prompt: str, schema: object, sheet: Sheet, variables: dict[str, Any]) -> "list[BaseMessage]":
-        from agent import prompts
-
-        messages = prompts.render(prompt, sheet=sheet, **variables)
-        return prompts.structured(messages, schema, self.home.settings, again=bool(self.node.failures))

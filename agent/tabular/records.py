@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
+from statistics import median_low
 from typing import Any
 
 from agent.errors import SourceError
@@ -27,8 +28,11 @@ class Record:
         return clean(grids.cell_text(self.values.get(column))).strip()
 
 
-def read(name: str, content: bytes, columns: Columns, keys: Collection[str]) -> list[Record]:
-    """The header is the first row that names one of `keys`. Other columns keep their names, in lower case."""
+def read(name: str, content: bytes, columns: Columns, keys: Collection[str], *, formulas: bool = True) -> list[Record]:
+    """The header is the first row that names one of `keys`; with no keys, the first that is no title.
+
+    Other columns keep their names, in lower case.
+    """
     suffix = PurePosixPath(name).suffix.lower()
     if suffix not in SUFFIXES:
         raise SourceError("This kind of file is not read. Use JSON Lines (.jsonl), CSV or Excel (.xlsx).")
@@ -36,11 +40,13 @@ def read(name: str, content: bytes, columns: Columns, keys: Collection[str]) -> 
         raise SourceError("It is larger than 500 MB. Split it.")
     if not content.strip():
         raise SourceError("It is empty.")
-    names = {_plain(alias): column for column, aliases in columns.items() for alias in (column, *aliases)}
+    names = {plain(alias): column for column, aliases in columns.items() for alias in (column, *aliases)}
     if "json" in suffix:
         found = _of_json(decode(content), names)
     else:
-        tables = grids.of_workbook(content, formulas=True) if suffix == ".xlsx" else [_of_text(content, names, keys)]
+        tables = (
+            grids.of_workbook(content, formulas=formulas) if suffix == ".xlsx" else [_of_text(content, names, keys)]
+        )
         found = _of_grids(tables, names, keys)
     records = []
     for record in found:
@@ -52,20 +58,26 @@ def read(name: str, content: bytes, columns: Columns, keys: Collection[str]) -> 
     return records
 
 
-def _plain(name: str) -> str:
+def plain(name: str) -> str:
     return "_".join(re.findall(r"[^\W_]+", name.casefold()))
 
 
 def _named(cells: Sequence[str], names: Mapping[str, str]) -> list[str]:
     """A column's own name wins over another name for it, so "text" and "note" can stand side by side."""
-    plain = list(map(_plain, cells))
-    return [cell if names.get(cell) in plain else names.get(cell, cell) for cell in plain]
+    own = list(map(plain, cells))
+    return [cell if names.get(cell) in own else names.get(cell, cell) for cell in own]
 
 
 def _header_at(rows: Sequence[Sequence[str]], names: Mapping[str, str], keys: Collection[str]) -> int | None:
     """Of the first rows that name a key, the one with most known columns: a title can be one word, too."""
     named = [set(_named(row, names)) for row in rows[: grids.ROWS_ABOVE_HEADER]]
     known = {at: len(row & set(names.values())) for at, row in enumerate(named) if not row.isdisjoint(keys)}
+    if not keys:
+        widths = [len(row - {""}) for row in named]
+        usual = min(max(widths, default=0), max(2, median_low(widths or [0])))
+        known = {at: len(named[at] & set(names.values())) for at, width in enumerate(widths) if width >= 2}
+        if max(known.values(), default=0) < 2:
+            return next((at for at, width in enumerate(widths) if width >= usual), None)
     return max(known, key=lambda at: known[at], default=None)
 
 
@@ -73,14 +85,18 @@ def _of_text(content: bytes, names: Mapping[str, str], keys: Collection[str]) ->
     text = decode(content)
     lines = [line for line in text[:200_000].splitlines() if line.strip()]
     at = _header_at([re.split(r"[,;\t|]", line) for line in lines], names, keys)
-    return grids.of_text(text, "" if at is None else lines[at])
+    # Commas in the cells can make any line look like a header, so only a known name marks one.
+    known = at is not None and not names.keys().isdisjoint(map(plain, re.split(r"[,;\t|]", lines[at])))
+    return grids.of_text(text, lines[at] if at is not None and known else "")
 
 
 def _of_grids(tables: Sequence[grids.Grid], names: Mapping[str, str], keys: Collection[str]) -> Iterator[Record]:
     starts = [(grid, _header_at([cells for _, cells in grid.rows], names, keys)) for grid in tables]
     headed = [(grid, at) for grid, at in starts if at is not None]
+    if not keys:  # a sheet of notes beside the data has no known column
+        headed = [(g, at) for g, at in headed if not names.keys().isdisjoint(map(plain, g.rows[at][1]))] or headed[:1]
     if not headed:
-        raise SourceError(f'No row names the columns. Add a header with a column called "{next(iter(keys))}".')
+        raise SourceError(f'No row names the columns. Add a header with a column called "{next(iter(keys or names))}".')
     for grid, at in headed:
         header = _named(grid.rows[at][1], names)
         if twice := [name for name in header if name in names.values() and header.count(name) > 1]:

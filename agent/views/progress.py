@@ -55,6 +55,8 @@ def fraction(run: Run) -> float:
 
 def duration(seconds: float) -> str:
     minutes, rest = divmod(round(seconds), 60)
+    if minutes > 120:
+        return f"{minutes / 60:,.1f} hours"
     return f"{rest} s" if not minutes else f"{minutes} min {rest} s" if rest else f"{minutes} min"
 
 

@@ -225,7 +225,9 @@ def _lab() -> None:
         sa.Column("state", sa.Text(), nullable=False),
         sa.Column("run_id", sa.Text(), nullable=True),
         sa.Column("body", sa.Text(), nullable=False),
-        sa.ForeignKeyConstraint(["experiment"], ["experiments.id"], name=op.f("fk_trials_experiment"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(
+            ["experiment"], ["experiments.id"], name=op.f("fk_trials_experiment"), ondelete="CASCADE"
+        ),
         sa.PrimaryKeyConstraint("experiment", "number", name=op.f("pk_trials")),
     )
     op.create_table(
@@ -240,7 +242,9 @@ def _lab() -> None:
         sa.Column("embedder", sa.Text(), nullable=False),
         sa.Column("vector", sa.LargeBinary(), nullable=False),
         sa.Column("body", sa.Text(), nullable=False),
-        sa.ForeignKeyConstraint(["experiment"], ["experiments.id"], name=op.f("fk_draft_entries_experiment"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(
+            ["experiment"], ["experiments.id"], name=op.f("fk_draft_entries_experiment"), ondelete="CASCADE"
+        ),
         sa.PrimaryKeyConstraint("number", name=op.f("pk_draft_entries")),
         sa.UniqueConstraint("id", name=op.f("uq_draft_entries_id")),
     )

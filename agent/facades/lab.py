@@ -1,0 +1,135 @@
+"""`desk.lab`: starting, following and reading experiments."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from agent.errors import DeskError
+from agent.facades.domains import Domains
+from agent.facades.review import Decision, Review
+from agent.home import Home
+from agent.lab import results
+from agent.lab.design import Design
+from agent.memory import retriever
+from storage import drafts, experiments, memory
+from storage.entries import Entry
+from storage.lab_records import Experiment
+from storage.tables import DraftRow, ExperimentRow
+
+
+@dataclass(frozen=True)
+class Progress:
+    experiment: Experiment
+    scored: int
+    total: int
+
+
+@dataclass(frozen=True)
+class DraftChange:
+    entry: Entry  # as it stands in review, once it is there
+    before: list[Entry]  # what it rewrites or retires, as that was
+
+
+class Lab:
+    def __init__(self, home: Home, actor: str, start_workers: Callable[[], None]) -> None:
+        self._home, self._actor, self._start_workers = home, actor, start_workers
+
+    def start(self, design: Design) -> Experiment:
+        self._start_workers()
+        with self._home.db.write() as session:
+            if experiments.load(session, design.experiment.id):
+                raise DeskError("This experiment has been started already.")
+            experiments.save(session, design.experiment)
+            session.add_all(experiments.trial_row(design.experiment.id, trial) for trial in design.trials)
+        self._home.changed.set()
+        return design.experiment
+
+    def all(self) -> list[Experiment]:
+        """Newest first."""
+        with self._home.db.read() as session:
+            return experiments.where(session)
+
+    def progress(self, experiment_id: str) -> Progress:
+        with self._home.db.read() as session:
+            if not (experiment := experiments.load(session, experiment_id)):
+                raise _unknown(experiment_id)
+            states = experiments.states(session, experiment_id)
+        return Progress(experiment, states["scored"], sum(states.values()))
+
+    def wait(self, experiment_id: str, watch: Callable[[Progress], None] | None = None) -> Experiment:
+        self._start_workers()
+        while True:
+            progress = self.progress(experiment_id)
+            if watch:
+                watch(progress)
+            if progress.experiment.status != "running":
+                return progress.experiment
+            time.sleep(0.1)
+
+    def results(self, experiment_id: str) -> results.Results:
+        experiment = self.progress(experiment_id).experiment
+        with self._home.db.read() as session:
+            return results.of(experiment, experiments.trials(session, experiment_id))
+
+    def changes(self, experiment_id: str) -> list[DraftChange]:
+        """How its draft differs from memory."""
+        with self._home.db.read() as session:
+            drafted = drafts.where(session, DraftRow.experiment == experiment_id, ~DraftRow.dropped)
+            offered = memory.load(session, (entry.id for entry in drafted))
+            targets = {target: memory.history(session, target) for entry in drafted for target in entry.targets}
+        return [
+            DraftChange(
+                offered.get(entry.id, entry),
+                [
+                    old[-1]
+                    for target in entry.targets
+                    if (old := [v.entry for v in targets[target] if v.at <= entry.created])
+                ],
+            )
+            for entry in drafted
+        ]
+
+    def approve(self, experiment_id: str) -> tuple[list[str], list[str]]:
+        """Promote the draft. Returns the ids approved, and those left in review for a look of their own."""
+        review = Review(self._home, self._actor)
+        pending = review.pending(run_id=self.progress(experiment_id).experiment.id)
+        return review.approve_safe([Decision(entry.id, entry.version) for entry in pending])
+
+    def retriever(self, domain: str | None = None, draft: str = "") -> retriever.Standing:
+        return retriever.current(self._home, Domains(self._home).get(domain).id, draft).standing
+
+    def pause(self, experiment_id: str) -> None:
+        """Runs in hand go on to their end; no new one starts."""
+        with self._home.db.write() as session:
+            if not (experiment := experiments.load(session, experiment_id)):
+                raise _unknown(experiment_id)
+            if experiment.status == "running":
+                experiment.status, experiment.turn = "paused", experiment.turn + 1
+                experiments.save(session, experiment)
+
+    def resume(self, experiment_id: str) -> None:
+        """After an outage, the examples that it hit are run again."""
+        self._start_workers()
+        with self._home.db.write() as session:
+            if not (experiment := experiments.load(session, experiment_id)):
+                raise _unknown(experiment_id)
+            if experiment.status in ("paused", "failed"):
+                for trial in experiments.trials(session, experiment_id, *experiments.FAILED):
+                    trial.state, trial.run_id = "waiting", None
+                    session.merge(experiments.trial_row(experiment_id, trial))
+                experiment.status, experiment.error, experiment.turn = "running", "", experiment.turn + 1
+                experiments.save(session, experiment)
+        self._home.changed.set()
+
+    def remove(self, experiment_id: str) -> None:
+        """With its runs and its draft. What it sent to review stays there."""
+        self.progress(experiment_id)
+        with self._home.db.write() as session:
+            unfinished = experiments.where(session, ExperimentRow.status != "done", ExperimentRow.id != experiment_id)
+            if any(other.draft == experiment_id for other in unfinished):
+                raise DeskError("An unfinished evaluation uses this draft. Finish or delete that one first.")
+            experiments.remove(session, experiment_id)
+
+
+def _unknown(experiment_id: str) -> DeskError:
+    return DeskError(f"There is no experiment {experiment_id[:40]}. `memento lab list` shows the ids.")

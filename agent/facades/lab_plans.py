@@ -1,0 +1,142 @@
+"""`desk.lab_plans`: reading examples and laying out experiments. Nothing here is stored or spends anything."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import select
+
+from agent.errors import DeskError
+from agent.facades.domains import Domains
+from agent.facades.runs import depth_named, scope_of
+from agent.facades.templates import Templates
+from agent.home import Home
+from agent.lab import arms, cost, datasets, design
+from agent.lab.datasets import DataSet, Table
+from agent.lab.design import Design
+from agent.research import budget
+from agent.text.clean import clean, count, shorten
+from storage import experiments
+from storage.lab_records import Example, Experiment, Purpose, Stage, Template
+from storage.records import Scope
+from storage.runs import RunSummary
+from storage.tables import ExperimentRow, RunRow
+
+SMALL_MODEL = "The built-in model is too weak to word lessons, so code draws the rules, and there are no insights."
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """What every run of an experiment shares."""
+
+    domain: str | None = None
+    depth: str = "quick"
+    web: bool = True
+    library: bool = True
+    undated: bool = False
+    seed: int = 0
+
+
+class LabPlans:
+    def __init__(self, home: Home, actor: str) -> None:
+        self._home, self._actor, self._domains = home, actor, Domains(home)
+
+    def table(self, name: str, content: bytes) -> Table:
+        return datasets.table(shorten(clean(name), 120), content)
+
+    def template_for(self, table: Table, domain: str | None) -> Template:
+        templates = Templates(self._home)
+        return datasets.fitting(table, templates.of(domain), templates.all())
+
+    def examples(self, table: Table, template: Template, columns: Mapping[str, str] | None = None) -> DataSet:
+        return datasets.load(table, template, columns or {})
+
+    def evaluation(
+        self,
+        test: DataSet,
+        names: Sequence[str],
+        conditions: Conditions,
+        *,
+        train: Sequence[Example] = (),
+        draft: str | None = None,
+        memory_from: str | None = None,
+    ) -> Design:
+        chosen = list(dict.fromkeys(map(arms.named, names)))
+        if not chosen or not test.examples:
+            raise DeskError("An evaluation needs at least one arm and one test example.")
+        if (draft or memory_from) and not any(arms.ARMS[arm].remembers for arm in chosen):
+            raise DeskError("None of these arms uses memory, so another memory would change nothing. Add full.")
+        sourced = any(arms.ARMS[arm].searches for arm in chosen)
+        experiment = self._experiment("evaluate", test.name, test.template, conditions, sourced=sourced)
+        if memory_from:
+            experiment.memory = self._domains.get(memory_from).id
+        if draft:
+            self._use_draft(experiment, draft, test.examples, explicit=bool(memory_from))
+        return design.evaluation(experiment, chosen, test.examples, train)
+
+    def training(
+        self, train: DataSet, test: Sequence[Example], conditions: Conditions, batch: int = design.BATCH
+    ) -> Design:
+        experiment = self._experiment("train", train.name, train.template, conditions, sourced=True)
+        return design.training(experiment, train.examples, test, batch)
+
+    def consolidation(self, domain: str | None = None) -> Design:
+        """Of the domain's latest finished runs that no consolidation has read yet. With none, it only merges."""
+        template = Templates(self._home).of(domain)
+        experiment = self._experiment("consolidate", "", template, Conditions(domain), sourced=False)
+        own = (RunRow.domain_id == experiment.domain_id, RunRow.status == "done", RunRow.experiment.is_(None))
+        with self._home.db.read() as session:
+            earlier = experiments.where(session, ExperimentRow.domain_id == experiment.domain_id)
+            done = session.scalars(select(RunRow.summary).where(*own).order_by(RunRow.created.desc())).all()
+        read = {run_id for other in earlier for run_id in other.sources}
+        fresh = [
+            run.id for run in map(RunSummary.model_validate_json, done) if run.id not in read and not run.recording
+        ]
+        experiment.sources, experiment.draft = fresh[: design.BATCH][::-1], experiment.id
+        experiment.title, experiment.stages = count(len(experiment.sources), "new run"), [Stage(kind="learn", batch=1)]
+        return Design(experiment, [])
+
+    def cost(self, planned: Design) -> cost.Cost:
+        with self._home.db.read() as session:
+            return cost.estimate(session, self._home.settings, planned)
+
+    def _experiment(
+        self, purpose: Purpose, title: str, template: Template, given: Conditions, *, sourced: bool
+    ) -> Experiment:
+        domain, depth = self._domains.get(given.domain), depth_named(given.depth)
+        scope = scope_of(self._home, given.domain, web=given.web, library=given.library) if sourced else Scope()
+        if given.seed < 0:
+            raise DeskError("The seed must be 0 or more.")
+        profile = budget.profile(self._home.settings)
+        return Experiment(
+            id=experiments.PREFIX + secrets.token_hex(5),
+            purpose=purpose,
+            title=title,
+            domain_id=domain.id,
+            author=self._actor,
+            model=profile.model,
+            template=template,
+            depth=depth,
+            budget=budget.DEPTHS[depth],
+            scope=scope.model_copy(update={"undated": given.undated}),
+            memory=domain.id,
+            seed=given.seed,
+            stages=[],
+            notes=[SMALL_MODEL] if profile.small and purpose != "evaluate" else [],
+        )
+
+    def _use_draft(self, experiment: Experiment, draft: str, test: Sequence[Example], *, explicit: bool) -> None:
+        with self._home.db.read() as session:
+            trained = experiments.load(session, draft)
+            if not trained or trained.draft != trained.id:
+                raise DeskError(f"There is no draft {draft[:40]}. `memento lab list` shows the ids of trainings.")
+            taught = {
+                t.example.question
+                for t in experiments.trials(session, draft)
+                if trained.stages[t.stage].kind == "forward"
+            }
+        if explicit and experiment.memory != trained.domain_id:
+            raise DeskError("That draft changes another domain's memory. Give the draft or the domain, not both.")
+        experiment.memory, experiment.draft = trained.domain_id, draft
+        if seen := sum(example.question in taught for example in test):
+            experiment.notes.append(f"The draft was trained on {seen} of these examples, which flatters its score.")

@@ -1,0 +1,1 @@
+"""Experiments: data sets, baselines, scoring and training."""

@@ -1,0 +1,29 @@
+"""The baselines that answer in one call: closed book, few-shot and one search."""
+
+from agent.research import forms, synthesise
+from agent.research.work import Effect, Work
+from storage.records import Claim, Node, Report, Run
+
+
+def answer(work: Work) -> Effect:
+    arm, question = work.run.lab, work.node.question
+    assert arm is not None
+    if not work.may_call:
+        return unanswered
+    pool = None
+    if arm.method == "one-search":
+        pool = work.best_sentences(question, work.reader.search(question) if work.reader.may_search else [])
+    return reporting(*forms.answer(work, pool, arm.shots))
+
+
+def reporting(short: Claim | None, claims: list[Claim]) -> Effect:
+    def effect(run: Run, node: Node) -> None:
+        listed = claims or ([short] if short else [])
+        synthesise.publish(run, node, Report(question=node.question, answer=short, claims=listed))
+
+    return effect
+
+
+def unanswered(run: Run, node: Node) -> None:
+    cause = node.error or "No budget was left for it."
+    synthesise.publish(run, node, Report(question=node.question, unwritten=cause, caveats=[cause]))

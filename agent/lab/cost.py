@@ -1,0 +1,84 @@
+"""What an experiment will cost, before it starts."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from sqlalchemy.orm import Session
+
+from agent.lab.arms import ARMS
+from agent.lab.design import RUNS_A_CALL, Design
+from agent.models import prices
+from agent.research import budget
+from agent.settings import Settings
+from storage import experiments
+from storage.lab_records import ArmName, Experiment
+from storage.records import Profile, Usage
+from storage.tables import ExperimentRow, TrialRow
+
+EXPERIMENTS_READ = 10
+LEAST_MEASURED = 3
+
+
+@dataclass(frozen=True)
+class Cost:
+    runs: int
+    likely: Usage
+    most_tokens: int  # what the runs' budgets allow
+    measured: bool  # from earlier runs of the same arms, model, template and depth; else by rule of thumb
+
+
+def estimate(session: Session, settings: Settings, design: Design) -> Cost:
+    experiment, profile = design.experiment, budget.profile(settings)
+    past = _past(session, experiment)
+    times = Counter(trial.arm for trial in design.trials)
+    likely = Usage()
+    for arm, runs in times.items():
+        known = past.get(arm, [])
+        each = known if len(known) >= LEAST_MEASURED else [_guess(experiment, profile, arm)]
+        likely += _scaled(sum(each, Usage()), runs / len(each))
+    likely.seconds /= 1 if profile.small else min(settings.lab_runs, max(1, len(design.trials)))
+    learnt_from = len(experiment.sources) + sum(experiment.stages[t.stage].kind == "forward" for t in design.trials)
+    judged = experiment.template.form == "list" or (experiment.template.form == "short" and not profile.small)
+    likely += _calls(profile, judged * len(design.trials), 0.1)
+    likely += _calls(profile, 0 if profile.small else 3 * learnt_from / RUNS_A_CALL, 1)
+    dollars = prices.dollars(
+        settings, profile.planner_model or profile.model, likely.input_tokens, likely.output_tokens
+    )
+    likely.dollars, likely.unpriced_calls = dollars or 0, likely.model_calls if dollars is None else 0
+    measured = bool(times) and all(len(past.get(arm, [])) >= LEAST_MEASURED for arm in times)
+    most = sum(
+        n * (experiment.budget.tokens if ARMS[arm].method in ("tree", "react") else 3 * profile.call_tokens)
+        for arm, n in times.items()
+    )
+    return Cost(len(design.trials), likely, most, measured)
+
+
+def _past(session: Session, experiment: Experiment) -> dict[ArmName, list[Usage]]:
+    found: dict[ArmName, list[Usage]] = {}
+    same = (experiment.model, experiment.depth, experiment.template.name)
+    done = experiments.where(session, ExperimentRow.status == "done")
+    for other in [e for e in done if (e.model, e.depth, e.template.name) == same][:EXPERIMENTS_READ]:
+        for trial in experiments.trials(session, other.id, TrialRow.state == "scored", limit=140):
+            found.setdefault(trial.arm, []).append(trial.usage)
+    return found
+
+
+def _guess(experiment: Experiment, profile: Profile, arm: ArmName) -> Usage:
+    way, caps = ARMS[arm], experiment.budget
+    searches = {"react": caps.searches / 2, "tree": caps.searches / 2}.get(way.method, float(way.searches))
+    calls = {"react": searches + 1, "tree": searches + (0 if profile.small else caps.waves + 2)}.get(way.method, 1)
+    filled = {"closed-book": 0.1, "react": 1.0}.get(way.method, 0.5)
+    return _calls(profile, calls, filled) + Usage(searches=round(searches))
+
+
+def _calls(profile: Profile, calls: float, filled: float) -> Usage:
+    """`filled` is the share of the prompt allowance that each one uses."""
+    prompt, reply = int(filled * profile.prompt_tokens), 40 if profile.small else 400
+    seconds = prompt / 30 + reply / 9 if profile.small else 8  # the built-in model's speed on two cores
+    return _scaled(Usage(model_calls=1, input_tokens=prompt, output_tokens=reply, seconds=seconds), calls)
+
+
+def _scaled(usage: Usage, factor: float) -> Usage:
+    return Usage(
+        **{name: value * factor if isinstance(value, float) else round(value * factor) for name, value in usage}
+    )

@@ -1,0 +1,107 @@
+"""What an experiment does with a batch of runs, in order, and how the result enters its draft.
+
+facts -> consolidate (no labels) -> cases -> reflect (with labels) -> abstract (successes only) -> merge
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from sqlalchemy.orm import Session
+
+from agent.lab import attempts, lessons, merging
+from agent.lab.advisor import Advisor
+from agent.lab.attempts import Attempt
+from agent.lab.design import RUNS_A_CALL
+from agent.memory import cases, compare, draft, novelty, propose
+from agent.memory.recall import View
+from agent.memory.vectors import meaning
+from storage import drafts, memory
+from storage.entries import Entry
+from storage.lab_records import Chore, ChoreKind, Experiment
+from storage.tables import EntryRow
+
+GROUPS_A_CALL = 6
+FACTS_A_RUN = 3
+
+
+@dataclass
+class Learnt:
+    changes: list[tuple[Entry, bytes]] = field(default_factory=list)
+    rewards: list[tuple[Attempt, str]] = field(default_factory=list)  # each with the id of its own case
+    chores: list[Chore] = field(default_factory=list)  # to be done next
+
+
+def chores(advisor: Advisor, run_ids: Sequence[str]) -> list[Chore]:
+    batch = attempts.load(advisor.home, advisor.experiment, run_ids)
+    batch = [attempt for attempt in batch if attempt.run.report and not (attempt.trial and attempt.trial.error)]
+    labelled, small = [attempt for attempt in batch if attempt.trial], advisor.profile.small
+
+    def split(kind: ChoreKind, some: Sequence[Attempt], size: int = RUNS_A_CALL) -> list[Chore]:
+        return [Chore(kind=kind, runs=[a.run.id for a in some[at : at + size]]) for at in range(0, len(some), size)]
+
+    return [
+        *split("facts", [attempt for attempt in batch if attempt.run.rating != "poor"], 20),
+        *split("consolidate", [] if small else batch),
+        *split("cases", labelled, 20),
+        *split("reflect", labelled, max(1, len(labelled)) if small else RUNS_A_CALL),
+        *split("abstract", [attempt for attempt in batch if attempt.worked and not small]),
+        Chore(kind="merge"),
+    ]
+
+
+def carry_out(advisor: Advisor, chore: Chore) -> Learnt:
+    experiment = advisor.experiment
+    view, learnt = View(experiment.domain_id, draft=experiment.id), Learnt()
+    batch = attempts.load(advisor.home, experiment, chore.runs)
+    entries: list[Entry] = []
+    if chore.kind == "merge" and chore.rules:
+        entries = merging.merge(advisor, chore.rules)
+    elif chore.kind == "merge":
+        found = merging.groups(advisor, view)
+        starts = range(0, len(found), GROUPS_A_CALL)
+        learnt.chores = [Chore(kind="merge", rules=found[at : at + GROUPS_A_CALL]) for at in starts]
+    elif chore.kind == "facts":
+        entries = [fact for attempt in batch for fact in propose.facts_of(attempt.run)[:FACTS_A_RUN]]
+    elif chore.kind == "cases":
+        made = [(attempt, case) for attempt in batch if (case := cases.of(attempt.run, worked=attempt.worked))]
+        entries, learnt.rewards = [case for _, case in made], [(attempt, case.id) for attempt, case in made]
+    elif batch and advisor.profile.small:
+        entries = lessons.by_code(advisor, view, batch) if chore.kind == "reflect" else []
+    elif batch:
+        entries = lessons.by_model(advisor, view, batch, lessons.LESSONS[chore.kind])
+    entries = _new(advisor, entries)
+    vectors = advisor.home.embedder.many(list(map(meaning, entries))) if entries else []
+    learnt.changes = [(entry, vector.tobytes()) for entry, vector in zip(entries, vectors, strict=True)]
+    return learnt
+
+
+def _new(advisor: Advisor, entries: Sequence[Entry]) -> list[Entry]:
+    """Without what is known, drafted, pending or rejected already."""
+    home, draft_id = advisor.home, advisor.experiment.id
+    added = [
+        entry
+        for entry in novelty.unheard(home, [entry for entry in entries if entry.change == "add"])
+        if not any(
+            compare.duplicates(entry, *near) for near in draft.nearest(home, draft_id, entry.kind, meaning(entry), 4)
+        )
+    ]
+    with home.db.read() as session:
+        return [*added, *(entry for entry in entries if entry.change != "add" and not _was_offered(session, entry))]
+
+
+def _was_offered(session: Session, entry: Entry) -> bool:
+    same = (EntryRow.domain_id == entry.domain_id, EntryRow.fingerprint == memory.fingerprint(entry.text))
+    undecided = memory.where(session, *same, EntryRow.status.in_(["pending", "rejected"]))
+    return any(other.targets == entry.targets for other in undecided)
+
+
+def keep(session: Session, experiment: Experiment, learnt: Learnt, embedder: str) -> None:
+    draft.apply(session, experiment.id, learnt.changes, embedder)
+    for attempt, case in learnt.rewards:
+        cases.reward(session, attempt.run, case, worked=attempt.worked)
+
+
+def offer(session: Session, experiment: Experiment) -> None:
+    """The draft's difference from memory goes to review. Rules come first, as they matter most."""
+    changes = drafts.where(session, *drafts.in_force(experiment.id))
+    propose.store(session, sorted(changes, key=lambda entry: {"fact": 2, "case": 1}.get(entry.kind, 0)))

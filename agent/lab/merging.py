@@ -1,0 +1,79 @@
+"""Keeping procedural memory small: rules that say much the same become one."""
+
+from collections.abc import Sequence
+
+from pydantic import BaseModel
+
+from agent.lab.advisor import Advisor
+from agent.memory import compare, propose
+from agent.memory.recall import View
+from agent.text.words import name_terms, terms
+from storage import drafts, memory
+from storage.entries import Entry
+from storage.tables import DraftRow, EntryRow
+
+KINDS = ("craft", "decomposition", "web_action", "insight")
+ALIKE = 0.8
+LARGEST_GROUP = 4
+MOST_RULES = 2000
+
+
+class Merge(BaseModel):
+    group: int
+    when: str
+    advice: str
+
+
+class Merges(BaseModel):
+    merges: list[Merge]
+
+
+def groups(advisor: Advisor, view: View) -> list[list[str]]:
+    """The ids of rules that are alike. One that a proposal aims at, or whose merge was rejected, is left alone."""
+    from agent.memory.vectors import vectors_of
+
+    home, own = advisor.home, (EntryRow.domain_id == view.domain_id, EntryRow.kind.in_(KINDS))
+    with home.db.read() as session:
+        rules = memory.where(session, *own, EntryRow.status == "approved")
+        drafted = (*drafts.in_force(view.draft), DraftRow.kind.in_(KINDS), DraftRow.change.in_(drafts.RECALLED))
+        rules += drafts.where(session, *drafted)
+        taken = drafts.hidden(session, view.draft)
+        for other in memory.where(session, *own, EntryRow.status.in_(["pending", "rejected"])):
+            taken.update(other.targets if other.status == "pending" or other.change == "merge" else [])
+    rules = [rule for rule in rules if rule.id not in taken and not rule.pinned][-MOST_RULES:]
+    vectors, found = vectors_of(home.db, home.embedder, rules), []
+    for rule, vector in zip(rules, vectors, strict=True):
+        scores = zip(rules, vectors @ vector, strict=True)
+        alike = [other.id for other, score in scores if score >= ALIKE and other.kind == rule.kind]
+        group = [item for item in alike if item not in taken][:LARGEST_GROUP]
+        if rule.id in group and group[1:]:
+            taken.update(group)
+            found.append(group)
+    return found
+
+
+def merge(advisor: Advisor, named: Sequence[Sequence[str]]) -> list[Entry]:
+    with advisor.home.db.read() as session:
+        stored = drafts.load(session, (item for group in named for item in group))
+    whole = [[stored[item] for item in group] for group in named if stored.keys() >= set(group)]
+    if advisor.profile.small or not whole:
+        texts = dict(enumerate(map(_fullest, whole), 1))
+    else:
+        room = 1 / sum(map(len, whole))
+        shown = [[advisor.text(rule.text, room) for rule in group] for group in whole]
+        reply = advisor.ask("planner", "merge", Merges, groups=shown)
+        texts = {item.group: propose.worded(item.when, item.advice) for item in reply.merges}
+    return [
+        Entry(
+            domain_id=group[0].domain_id, kind=group[0].kind, text=text, change="merge", targets=[r.id for r in group]
+        )
+        for number, group in enumerate(whole, 1)
+        if (text := texts.get(number)) and name_terms(text) <= terms(" ".join(rule.text for rule in group))
+    ]
+
+
+def _fullest(group: Sequence[Entry]) -> str:
+    """A small model cannot be trusted to reword, so a rule stands for the others only if it says all that they do."""
+    longest = max(group, key=lambda rule: len(rule.text))
+    covers = all(terms(rule.text) <= terms(longest.text) and compare.duplicates(rule, longest, 1) for rule in group)
+    return longest.text if covers else ""

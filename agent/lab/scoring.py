@@ -1,0 +1,108 @@
+"""Scoring a run against its example's truth."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from pydantic import BaseModel
+
+from agent.errors import StepError
+from agent.lab.advisor import Advisor
+from agent.text.clean import fit
+from agent.text.words import unspaced
+from storage.lab_records import Example, Trial
+from storage.records import Run
+
+SUCCESS = 0.5  # from this score on, a run counts as one that worked
+TOP_MARK = 5
+_MATCHES = {"none": 0.0, "partial": 0.5, "full": 1.0}
+
+
+class Coverage(BaseModel):
+    scores: list[int]
+
+
+class Match(BaseModel):
+    match: Literal["none", "partial", "full"]
+
+
+def tokens(text: str) -> list[str]:
+    """As SQuAD's script has them: in lower case, without punctuation and articles."""
+    kept = "".join(c for c in unicodedata.normalize("NFKC", text).casefold() if unicodedata.category(c)[0] not in "PS")
+    parts = [part for word in kept.split() for part in (list(word) if unspaced(word) else [word])]
+    return [part for part in parts if part not in ("a", "an", "the")] or parts
+
+
+def f1(answer: str, truths: Sequence[str]) -> float:
+    given = Counter(tokens(answer))
+    pairs = [((given & true).total(), given.total() + true.total()) for true in map(Counter, map(tokens, truths))]
+    return max(2 * shared / both if shared else 0.0 for shared, both in pairs)
+
+
+def exact_match(answer: str, truths: Sequence[str]) -> float:
+    return float(bool(tokens(answer)) and tokens(answer) in map(tokens, truths))
+
+
+def evidence_recall(read: Mapping[str, str], support: Sequence[str]) -> float:
+    """The share of the needed sources that reached the model. Each goes by its address, a part of that, or its title."""
+    names = {name for url, title in read.items() for name in (url, title, *re.split(r"[/:?=&#]", url))}
+    names = {spelt.casefold() for name in names for spelt in (name, re.sub(r"\.\w{2,4}$", "", name))}
+    return sum(source.casefold() in names for source in support) / len(support)
+
+
+def scored(trial: Trial, run: Run | None) -> Trial:
+    """All that needs no judge. A run that failed, or wrote no answer, counts as wrong."""
+    example, report = trial.example, run.report if run else None
+    done = trial.model_copy(update={"state": "scored", "measures": {}})
+    done.error = report.unwritten if report else (run and run.error) or "Its run is gone, or ended without a report."
+    if report and not done.error and report.answer:
+        items = report.claims if example.task.form == "list" else [report.answer]
+        done.answer = "\n".join(item.text for item in items)
+    if run:
+        done.usage += run.usage
+    if example.support:
+        recall = evidence_recall(run.read if run else {}, example.support)
+        done.measures |= {"evidence_recall": recall, "all_evidence": float(recall == 1)}
+    if example.task.form == "short":
+        done.score, done.measures["exact_match"] = (
+            f1(done.answer, example.answers),
+            exact_match(done.answer, example.answers),
+        )
+    elif example.task.form == "choice":
+        done.score = float(done.answer in example.answers)
+    return done
+
+
+def judge(advisor: Advisor, trial: Trial) -> None:
+    """Add the judge's part of the score."""
+    example = trial.example
+    if example.task.form == "list" and trial.answer:
+        trial.score = _coverage(advisor, example, trial.answer.splitlines())
+        return
+    if example.task.form != "short" or advisor.profile.small:  # a small judge's opinion is worth less than F1
+        return
+    if trial.measures["exact_match"] or not trial.answer:
+        trial.measures["partial_match"] = trial.measures["exact_match"]
+        return
+    question, answer = advisor.text(example.question, 0.3), advisor.text(trial.answer, 0.3)
+    truths = advisor.lines(example.answers, 0.3)
+    verdict = advisor.ask("judge", "judge_match", Match, question=question, answer=answer, truths=truths)
+    trial.measures["partial_match"] = _MATCHES[verdict.match]
+
+
+def _coverage(advisor: Advisor, example: Example, proposed: Sequence[str]) -> float:
+    wanted, marks = len(example.answers), list(range(TOP_MARK + 1))
+    reply = advisor.ask(
+        "judge",
+        "judge_coverage",
+        Coverage,
+        {"scores": {"minItems": wanted, "maxItems": wanted, "items": {"type": "integer", "enum": marks}}},
+        question=advisor.text(example.question, 0.2),
+        proposed=advisor.lines(proposed, 0.8),
+        truths=[fit(item, max(30, advisor.share(0.8) // wanted)) for item in example.answers],
+    )
+    if len(reply.scores) != wanted or not set(reply.scores) <= set(marks):
+        raise StepError(f"The judge did not give {wanted} scores from 0 to {TOP_MARK}.")
+    return sum(reply.scores) / (TOP_MARK * wanted)
