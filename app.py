@@ -15,6 +15,7 @@ def main() -> None:
         st.Page("pages/review.py", title=f"Review ({pending:,})" if pending else "Review", icon=":material/rule:"),
         st.Page("pages/memory.py", title="Memory", icon=":material/neurology:"),
         st.Page("pages/library.py", title="Library", icon=":material/library_books:"),
+        st.Page("pages/lab.py", title="Lab", icon=":material/science:"),
         st.Page("pages/settings.py", title="Settings", icon=":material/tune:"),
     ]
     st.navigation(pages, position="top").run()

@@ -8,6 +8,7 @@ cases' summaries too. Ten runs with no cutoff show that the check would see a le
 """
 
 import os
+import re
 import sys
 import tempfile
 from collections import defaultdict
@@ -31,7 +32,7 @@ def greedy(call: Call) -> dict:
     first = next(iter(call.sentences.values()), "")
     if call.name == "plan":
         name = call.about.split(".  ")[0].split(" Facts: ")[0]
-        asked = [f"What was the outcome of {name}?", f"Which precedents bear on this: {call.about[-250:]}"]
+        asked = [f"What was the outcome of {name}?", f"Which precedents bear on this: {call.about[-250:]} (end)"]
         return {"questions": list(map(sub_question, asked))}
     if call.name == "solve":
         steps = [("SCRAPE_RESULTS", "1"), ("SEARCH_MEMORY", call.about), ("GENERATE_ANSWER", "")]
@@ -48,7 +49,7 @@ with tempfile.TemporaryDirectory() as home, ModelServer() as model, CorpusServer
     model.on("*", greedy)
     first_said: dict[int, str] = defaultdict(lambda: "9999")
     for document in search.documents:
-        for shingle in shingles(document["text"]):
+        for shingle in shingles(document["text"]) | shingles(document["title"]):
             first_said[shingle] = min(first_said[shingle], document["published"])
     own = [document for document in search.documents if document["id"] in {case["id"] for case in cases}]
 
@@ -58,9 +59,12 @@ with tempfile.TemporaryDirectory() as home, ModelServer() as model, CorpusServer
         run = desk.runs.wait(desk.runs.start(question, depth="quick", as_of=as_of).id)
         assert run.status == "done", run.error
         desk.memory.approve([entry.id for entry in desk.memory.entries(run_id=run.id, status="pending")])
-        # Line by line: the end of one sentence and the start of another can form a phrase by chance.
-        seen = set().union(*(shingles(line) for call in model.calls() for line in call.prompt.splitlines()))
+        # Line by line and without a line's number: the end of one text and the start of another can form a phrase.
+        lines = [re.sub(r"^\[\d+\]", "", line) for call in model.calls() for line in call.prompt.splitlines()]
+        seen = set().union(*map(shingles, lines))
         later = [item for item in seen - shingles(question) if first_said.get(item, "") > case["as_of"]]
+        for line in {line for line in lines if as_of and later and not shingles(line).isdisjoint(later)}:
+            print(f"{case['id']}: {line}")
         return bool(later), len(run.excluded)
 
     with Desk(home) as desk:

@@ -4,14 +4,14 @@ from typing import Any
 
 import streamlit as st
 
-from agent import sample
+from agent import sample, templates
 from agent.desk import DeskError
 from agent.facades.domains import SAMPLE, Domain
 from agent.research.budget import DEPTHS
 from agent.text.clean import count
 from agent.views.labels import SUPERVISION
 from agent.views.progress import duration
-from components import model_status, upload
+from components import model_status, question, upload
 from components.domain_picker import pick_domain
 from components.forms import day_input
 from components.notices import callback
@@ -30,23 +30,19 @@ def ask() -> None:
     )
     settings = desk().setup.settings
     with st.container(border=True):
-        question = st.text_area(
-            "Your question",
-            key="question",
-            placeholder="Ask something that takes more than one search",
-            height=110,
-            label_visibility="collapsed",
-            persist_state="session",
-        )
+        asked = st.container()
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            domain = pick_domain(width=170)
+            domain = pick_domain(width=130)
+            template = question.pick_template(domain)
             usual: Depth = "quick" if settings.uses_builtin_model else "standard"
             depth = st.segmented_control("Depth", list(DEPTHS), default=usual, required=True, format_func=str.title)
-            supervision = st.selectbox("Supervision", SUPERVISION, format_func=SUPERVISION.__getitem__, width=180)
+            supervision = st.selectbox("Supervision", SUPERVISION, format_func=SUPERVISION.__getitem__, width=170)
             st.space("stretch")
             documents = desk().library.count(domain.name)
             sourceless = not (documents or settings.web_provider)
             go = st.button("Research", type="primary", icon=":material/arrow_forward:", disabled=sourceless)
+        with asked:
+            typed = question.fields(template)
         caps = DEPTHS[depth]
         part(
             "muted",
@@ -56,15 +52,18 @@ def ask() -> None:
         options = _options(domain, documents)
     if go:
         try:
-            open_run(
-                desk().runs.start(question, depth=depth, domain=domain.name, supervision=supervision, **options).id
-            )
+            text, options["task"] = typed.values.get("question", ""), None
+            if template != templates.GENERAL:
+                text, options["task"] = templates.fill(template, typed.values)
+            options["as_of"] = options["as_of"] or templates.cutoff(template, typed.outcome)
+            open_run(desk().runs.start(text, depth=depth, domain=domain.name, supervision=supervision, **options).id)
         except DeskError as error:
             st.error(label(str(error)))
     if sourceless:
         _offer_sources(domain)
     upload.remarks()
-    _examples(domain)
+    if template == templates.GENERAL:
+        _examples(domain)
     model_status.notice()
 
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from components.domain_picker import pick_domain
 from components.index_status import rebuilding
-from components.memory import browser, domains, files, growth, stale
+from components.memory import browser, domains, files, growth, learning, stale
 from components.text import heading
 
 VIEWS = {
@@ -12,6 +12,7 @@ VIEWS = {
     "Recall": browser.recall,
     "Stale": stale.show,
     "Growth": growth.show,
+    "Learning": learning.show,
     "Import and export": files.show,
     "Domains": domains.show,
 }

@@ -36,6 +36,12 @@ class CutOff:
     text: str
 
 
+@dataclass(frozen=True)
+class ToolCall:
+    name: str
+    arguments: Json
+
+
 @dataclass
 class Call:
     name: str  # the response format's name, or embeddings, search or extract
@@ -46,7 +52,7 @@ class Call:
 
     @property
     def prompt(self) -> str:
-        return "\n".join(message["content"] for message in self.body.get("messages", []))
+        return "\n".join(message.get("content") or "" for message in self.body.get("messages", []))
 
     @property
     def about(self) -> str:
@@ -63,7 +69,7 @@ class Call:
         return [number for number, text in self.sentences.items() if any(part in text for part in parts)]
 
 
-Reply = Json | str | Fault | CutOff
+Reply = Json | str | Fault | CutOff | ToolCall
 
 
 @dataclass
@@ -201,9 +207,13 @@ class ModelServer(Server):
     def _wrap(self, call: Call, reply: Json | str | CutOff) -> Json | str:
         if call.name == "embeddings":
             return super()._wrap(call, reply)
-        cut = isinstance(reply, CutOff)
+        cut, tool = isinstance(reply, CutOff), reply if isinstance(reply, ToolCall) else None
+        reply = "" if tool else reply
         text = reply.text if isinstance(reply, CutOff) else reply if isinstance(reply, str) else json.dumps(reply)
         message = {"role": "assistant", "content": text}
+        if tool:
+            function = {"name": tool.name, "arguments": json.dumps(tool.arguments)}
+            message |= {"content": None, "tool_calls": [{"id": "call_1", "type": "function", "function": function}]}
         return {
             "id": "chatcmpl-1",
             "object": "chat.completion",
@@ -278,6 +288,14 @@ def scripted(call: Call) -> Json:
             }
         case "propose":
             return {"rules": [rule | {"steps": [1]} for rule in world.RULES], "skip": []}
+        case "answer" | "final":
+            return {"answer": world.RELATED_ANSWER if shown else "A guess", "evidence": call.cite(*shown)}
+        case "judge_match":
+            return {"match": "none"}
+        case "consolidate" | "learn" | "abstract":
+            return {"changes": []}
+        case "merge":
+            return {"merges": []}
     return {"ok": True}
 
 

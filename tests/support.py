@@ -75,3 +75,14 @@ def in_chroma(home: Path, prefix: str = "memory") -> dict[str, str]:
         finally:
             client.close()  # type: ignore[attr-defined]
     return {item: text for found in held for item, text in zip(found["ids"], found["documents"] or [], strict=True)}
+
+
+def examples(desk: Desk, rows: list[dict], template: str = "general") -> Any:
+    table = desk.lab_plans.table("examples.jsonl", "\n".join(map(json.dumps, rows)).encode())
+    return desk.lab_plans.examples(table, desk.templates.get(template))
+
+
+def carry_out(desk: Desk, design: Any) -> Any:
+    experiment = desk.lab.wait(desk.lab.start(design).id)
+    assert experiment.status == "done", experiment.error
+    return desk.lab.results(experiment.id)

@@ -40,7 +40,9 @@ def estimate(session: Session, settings: Settings, design: Design) -> Cost:
     learnt_from = len(experiment.sources) + sum(experiment.stages[t.stage].kind == "forward" for t in design.trials)
     judged = experiment.template.form == "list" or (experiment.template.form == "short" and not profile.small)
     likely += _calls(profile, judged * len(design.trials), 0.1)
-    likely += _calls(profile, 0 if profile.small else 3 * learnt_from / RUNS_A_CALL, 1)
+    likely += _calls(
+        profile, 0 if profile.small else 3 * learnt_from / RUNS_A_CALL + (experiment.draft == experiment.id), 1
+    )
     dollars = prices.dollars(
         settings, profile.planner_model or profile.model, likely.input_tokens, likely.output_tokens
     )

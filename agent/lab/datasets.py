@@ -20,7 +20,11 @@ from storage.lab_records import Example, Template
 MOST_EXAMPLES = 5000
 LONGEST_ANSWER = 20_000
 MOST_ITEMS = 50
-OPTIONAL = ("support", "as_of", "date")
+OPTIONAL = {
+    "support": "The sources that the answer needs, by title or address. They give the evidence recall.",
+    "as_of": "The example's cutoff: nothing later reaches the model.",
+    "date": "When the outcome became known. The template's cutoff counts back from it.",
+}
 ALIASES = {
     "question": "questions query prompt input",
     "answer": "answers label labels truth ground_truth gold gold_answer expected expected_answer correct_answer"

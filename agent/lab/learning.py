@@ -70,8 +70,7 @@ def carry_out(advisor: Advisor, chore: Chore) -> Learnt:
     elif batch:
         entries = lessons.by_model(advisor, view, batch, lessons.LESSONS[chore.kind])
     entries = _new(advisor, entries)
-    vectors = advisor.home.embedder.many(list(map(meaning, entries))) if entries else []
-    learnt.changes = [(entry, vector.tobytes()) for entry, vector in zip(entries, vectors, strict=True)]
+    learnt.changes = [(entry, advisor.home.embedder.one(meaning(entry)).tobytes()) for entry in entries]
     return learnt
 
 

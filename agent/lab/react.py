@@ -78,7 +78,7 @@ def _switch_to_json(run: Run, _: Node) -> None:
 
 def _opening(work: Work, tools: Sequence[BaseTool], by_json: bool) -> list[BaseMessage]:
     question = work.node.question
-    own = {
+    own: dict[str, Any] = {
         "by_json": by_json,
         "brief": fit(work.task.brief, work.share(0.2)),
         "tools": {tool.name: tool.description for tool in tools},

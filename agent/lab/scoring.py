@@ -46,7 +46,7 @@ def exact_match(answer: str, truths: Sequence[str]) -> float:
 
 
 def evidence_recall(read: Mapping[str, str], support: Sequence[str]) -> float:
-    """The share of the needed sources that reached the model. Each goes by its address, a part of that, or its title."""
+    """The share of the needed sources that reached the model. Each goes by its title, or part of its address."""
     names = {name for url, title in read.items() for name in (url, title, *re.split(r"[/:?=&#]", url))}
     names = {spelt.casefold() for name in names for spelt in (name, re.sub(r"\.\w{2,4}$", "", name))}
     return sum(source.casefold() in names for source in support) / len(support)

@@ -34,7 +34,7 @@ def train(q: QFunction, learnt: Sequence[Outcome], fresh: Sequence[Outcome]) -> 
 
 
 def contest(q: QFunction, held: Sequence[Outcome]) -> tuple[float, float, bool]:
-    """How well Q and cosine rank successes above failures, and whether Q leads both it and chance in 95% of resamples."""
+    """How well Q and cosine rank successes above failures, and whether Q clearly leads both cosine and chance."""
     rewards = np.array([item.reward for item in held])
     by_q = np.array([q(item.question, np.array(item.cases)).mean() for item in held])
     by_cosine = np.array([(np.array(item.cases) @ item.question).mean() for item in held])

@@ -29,3 +29,8 @@ def install_library(home: Home, domain_id: int) -> None:
 
     for path in sorted((FOLDER / "library").glob("*.md")):
         library.add(home, domain_id, path.name, files.read(path.name, path.read_bytes())[0], "Memento Desk")
+
+
+def examples(template: str) -> Path:
+    """Labelled examples for a built-in template, which the sample library can answer."""
+    return Path(__file__).parent / "examples" / f"{template}.csv"

@@ -7,7 +7,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from agent.text.clean import count, shorten
-from agent.views import labels
+from agent.views import lab, labels
 from agent.views.citations import Citations, credit, link
 from agent.views.diff import word_diff
 from agent.views.progress import byline, duration, money
@@ -21,7 +21,14 @@ templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-templates.globals |= {"citations": Citations, "credit": credit, "link": link, "count": count, "labels": labels}
+templates.globals |= {
+    "citations": Citations,
+    "credit": credit,
+    "link": link,
+    "count": count,
+    "labels": labels,
+    "lab": lab,
+}
 templates.filters |= {
     "shorten": shorten,
     "duration": duration,

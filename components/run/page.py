@@ -32,11 +32,13 @@ def run_page(run_id: str) -> None:
             _switch("replay", *(("Leave the replay", "close") if replaying else ("Replay", "replay")))
             _switch("present", "Present", "slideshow")
             export(run)
+            if run.lab and st.button("Its experiment", icon=":material/science:"):
+                st.switch_page("pages/lab.py", query_params={"experiment": run.lab.experiment})
             st.button("New question", icon=":material/add:", on_click=st.query_params.clear)
     if replaying:
         replay(run)
     else:
-        live(run, steerable=not presenting)
+        live(run, steerable=not presenting and not run.lab)
 
 
 def _switch(name: str, title: str, icon: str, **look: Any) -> None:

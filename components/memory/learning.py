@@ -1,0 +1,30 @@
+"""Consolidating a domain's runs, and how its cases are chosen."""
+
+import streamlit as st
+
+from agent.facades.domains import Domain
+from agent.text.clean import count
+from agent.views import lab
+from components.lab.new import start
+from components.server import desk
+from components.text import part
+
+
+def show(domain: Domain) -> None:
+    consolidating, cases = st.columns([3, 2], gap="medium")
+    with consolidating, st.container(border=True):
+        st.subheader("Consolidate", anchor=False)
+        planned = desk().lab_plans.consolidation(domain.name)
+        part(
+            "muted",
+            f"Reads {count(len(planned.experiment.sources), 'new run')}, rewrites the rules from their steps, draws"
+            " insights from those rated good, and merges rules that say the same. Every change comes to you for review.",
+        )
+        start(planned, "Consolidate")
+    with cases, st.container(border=True):
+        st.subheader("Cases", anchor=False)
+        part(
+            "muted",
+            "Rating a run proposes it as a case: its question, its plan and whether that worked. The planner gets four.",
+        )
+        part("note", lab.retriever(desk().lab.retriever(domain.name)), "memory")
