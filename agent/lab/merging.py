@@ -13,7 +13,7 @@ from storage.entries import Entry
 from storage.tables import DraftRow, EntryRow
 
 KINDS = ("craft", "decomposition", "web_action", "insight")
-ALIKE = 0.8
+ALIKE = 0.7  # enough to be looked at; whether they merge is decided from their words
 LARGEST_GROUP = 4
 MOST_RULES = 2000
 

@@ -78,7 +78,7 @@ def _design(domain: Domain, given: DataSet, mapped: dict[str, str]) -> Design:
             batch = st.number_input("Examples a batch", 1, value=design.BATCH, width=160)
         part(
             "muted",
-            f"It learns from {count(len(train), 'example')}, and is tested on {len(test):,} before and after each batch.",
+            f"It learns from {count(len(train), 'example')}. {len(test):,} test it, before and after each batch.",
         )
         return desk().lab_plans.training(replace(given, examples=train), test, conditions, batch)
     hint = "  \n".join(f"**{name}**: {way.description}" for name, way in ARMS.items())
@@ -87,7 +87,7 @@ def _design(domain: Domain, given: DataSet, mapped: dict[str, str]) -> Design:
         train, test = (other.examples if other else []), given.examples
         if "few-shot" in arms and not other:
             train, test = _split(given, seed, 50)
-        memory = _memory(domain) if any(ARMS[arm].remembers for arm in arms) else {}
+        memory = _memory(domain) if any(way.remembers for name, way in ARMS.items() if name in arms) else {}
     return desk().lab_plans.evaluation(replace(given, examples=test), arms, conditions, train=train, **memory)
 
 

@@ -24,7 +24,7 @@ def show(domain: Domain) -> None:
     known, usual = {template.name: template for template in templates.all()}, templates.of(domain.name)
     part(
         "muted",
-        "A template says what a kind of question is made of, and how its answer is scored. The Research page uses it too.",
+        "A template gives a kind of question its fields, its brief and its score. The Research page uses it too.",
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         shown = st.session_state.get("template-shown")

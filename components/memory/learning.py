@@ -18,13 +18,13 @@ def show(domain: Domain) -> None:
         part(
             "muted",
             f"Reads {count(len(planned.experiment.sources), 'new run')}, rewrites the rules from their steps, draws"
-            " insights from those rated good, and merges rules that say the same. Every change comes to you for review.",
+            " insights from those rated good, and merges rules that say the same. You review every change.",
         )
         start(planned, "Consolidate")
     with cases, st.container(border=True):
         st.subheader("Cases", anchor=False)
         part(
             "muted",
-            "Rating a run proposes it as a case: its question, its plan and whether that worked. The planner gets four.",
+            "Rating a run proposes it as a case: its question, its plan and how that went. The planner gets four.",
         )
         part("note", lab.retriever(desk().lab.retriever(domain.name)), "memory")
