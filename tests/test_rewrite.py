@@ -30,3 +30,8 @@ def test_an_answer_that_the_schema_cut_is_marked():
     reply = '{"answer": "' + ("word " * 60)[: replies.LONGEST_CAPPED - 2] + 'xy", "evidence": []}'
     assert replies.parse(reply, Answer, capped=True).answer.endswith("word…")
     assert replies.parse(reply, Answer).answer.endswith("xy")
+
+
+def test_the_material_under_a_question_is_not_rewritten():
+    question = "Who wins Ames v. Bell?\nFacts: Ames sued the firm that bought Acme for unpaid wages."
+    assert description(question) == substitute(question, "Who bought Acme?", "Globex") == ""

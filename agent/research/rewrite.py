@@ -11,12 +11,18 @@ _COMPARES = re.compile(r"\b(or|both|same|than)\b", re.IGNORECASE)
 _DESCRIPTION = re.compile(r"\bthe (?:[a-z-]+ ){1,3}?(?:that|which|who|whose|where|of|behind|in which) ")
 _POSSESSION = re.compile(r"['’]s [a-z-]+")
 _ARTICLES = ("the", "a", "an")
+LONGEST_QUESTION = 400
+
+
+def _has_material(question: str) -> bool:
+    """Such as a case's facts. A phrase in those is no step towards the answer."""
+    return "\n" in question.strip() or len(question) > LONGEST_QUESTION
 
 
 def description(question: str) -> str:
     """The innermost phrase that describes something by way of a name: "the firm that bought Acme". English only."""
     text = question.strip().rstrip("?. ")
-    if _COMPARES.search(text):
+    if _COMPARES.search(text) or _has_material(question):
         return ""
     phrases = [text[found.start() :] for found in _DESCRIPTION.finditer(text)][::-1]
     for found in _POSSESSION.finditer(text):
@@ -33,7 +39,7 @@ def substitute(question: str, part: str, answer: str) -> str:
     """
     found = [name for name in names(answer) if not terms(name) <= terms(f"{question} {part}")]
     found = [name for name in found if name.lower() not in MONTHS]
-    if not found or not _ASKS_ABOUT.match(part):
+    if not found or not _ASKS_ABOUT.match(part) or _has_material(question):
         return ""
     tokens, asked = list(_TOKEN.finditer(question)), terms(part)
     span = _longest_span([terms(token[0]) for token in tokens], asked)
