@@ -34,4 +34,4 @@ def test_an_answer_that_the_schema_cut_is_marked():
 
 def test_the_material_under_a_question_is_not_rewritten():
     question = "Who wins Ames v. Bell?\nFacts: Ames sued the firm that bought Acme for unpaid wages."
-    assert description(question) == substitute(question, "Who bought Acme?", "Globex") == ""
+    assert rewrite.description(question) == rewrite.substitute(question, "Who bought Acme?", "Globex") == ""

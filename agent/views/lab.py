@@ -57,7 +57,8 @@ def verdict(difference: Difference) -> str:
 def cost(found: Cost) -> str:
     used = found.likely
     searches = f", {count(used.searches, 'search', 'searches')}" if used.searches else ""
-    spent = "The model's price is unknown" if used.unpriced_calls else f"The model costs about {money(used)}"
+    spent = f"The model costs about {money(used)}" if used.dollars else "The model costs nothing"
+    spent = "The model's price is unknown" if used.unpriced_calls else spent
     basis = "Judged by earlier runs like these." if found.measured else "This is a rule of thumb."
     capped = f" The runs' budgets allow {found.most_tokens:,} tokens at most." if found.runs else ""
     tokens = round(used.tokens, -2)
