@@ -7,7 +7,7 @@ INSTALL := $(BIN)/uv pip install --python $(BIN)/python --compile-bytecode
 COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--no-annotate --custom-compile-command "make lock"
 
-.PHONY: setup setup-dev run test test-model lint chromium lock
+.PHONY: setup setup-dev run test test-model bench lint chromium lock
 
 setup: .venv/.installed
 
@@ -21,6 +21,12 @@ test: lint chromium
 
 test-model: setup-dev
 	$(BIN)/pytest -m model -s
+
+# The benchmarks that need no real model. docs/measurements.md says what DATA holds.
+bench: chromium
+	@test -d "$(DATA)/multihop" || { echo "Name the benchmark data: make bench DATA=/path/to/data" >&2; exit 1; }
+	for name in pages claims context overhead footprint; do $(BIN)/python -m benchmarks.$$name "$(DATA)" || exit 1; done
+	$(BIN)/python -m benchmarks.start_up
 
 lint: setup-dev
 	$(BIN)/ruff check .
