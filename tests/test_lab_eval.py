@@ -48,6 +48,7 @@ def test_every_arm_runs_and_only_the_judge_sees_a_test_label(desk, model):
     assert desk.memory.entries(status="pending") == []
     with pytest.raises(DeskError, match="belongs to a Lab experiment"):
         desk.steering.note(runs["full"].id, "Look harder.")
+    assert model.calls("completions")[0].body["max_completion_tokens"] == runs["react"].profile.reply_tokens
     # ReAct's last call still holds its first observation.
     assert model.calls("completions", about=world.QUESTION)[-1].cite(world.FACTS[world.BUYER])
 
@@ -81,6 +82,7 @@ def test_sales_is_judged_for_coverage_and_legal_by_accuracy_under_their_cutoffs(
     model.on("answer", {"items": [{"text": "Warm the factory.", "evidence": []}]})
     model.on("judge_coverage", {"scores": [5, 2]})
     model.on("judge_coverage", {"scores": [9]}, times=1)
+    model.on("judge_coverage", Fault(400, "Too long"), times=1)
     (row,) = evaluate(desk, [pitch | {"answer": "Warmth|Thrift"}], "one-search", template="sales").tests
     assert row.score.mean == 0.7
     assert "Today is 2024-01-01" in model.calls("answer")[0].prompt

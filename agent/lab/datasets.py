@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 from agent import templates
 from agent.errors import DeskError
@@ -44,7 +45,7 @@ class Table:
     name: str
     rows: list[Record]
 
-    @property
+    @cached_property
     def headers(self) -> list[str]:
         return list(dict.fromkeys(header for row in self.rows for header in row.values if header))
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from sqlalchemy.orm import Session
 
-from agent.errors import DeskError, ProviderError, StepError
+from agent.errors import DeskError, ModelFaultError, ProviderError, StepError
 from agent.facades.setup import Setup
 from agent.home import Home
 from agent.lab import arms, learning, scoring
@@ -33,6 +33,8 @@ def perform(home: Home, step_id: str) -> None:
         effect = (_learn if experiment.stages[experiment.at].kind == "learn" else _run_trials)(advisor)
     except StepError:
         effect = _try_again
+    except ModelFaultError as error:  # one request that the server cannot handle, or an outage
+        effect = _try_again if _judge_is_up(home) else _stop(str(error))
     except DeskError as error:
         effect = _stop(str(error))
     except Exception as error:
@@ -62,6 +64,14 @@ def _at_turn(session: Session, step_id: str) -> Experiment | None:
     name, _, turn = step_id.rpartition(".")
     experiment = experiments.load(session, name)
     return experiment if experiment and experiment.status == "running" and experiment.turn == int(turn) else None
+
+
+def _judge_is_up(home: Home) -> bool:
+    try:
+        home.chat.ping("judge")
+    except DeskError:
+        return False
+    return Setup(home).check_model().ok
 
 
 def _try_again(_: Session, experiment: Experiment) -> bool:

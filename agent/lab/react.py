@@ -115,11 +115,13 @@ class _OneCall(AgentMiddleware[Any, Any]):
         assert request.system_message is not None
         messages: list[BaseMessage] = [request.system_message, *request.messages]
         if self._must_finish(messages):
-            limits = forms.limits(self._work.task)
-            return AIMessage(self._ask([*messages, HumanMessage(FINISH)], "final", Final, limits).answer)
+            task = self._work.task
+            answer = self._ask([*messages, HumanMessage(FINISH)], "final", Final, forms.limits(task)).answer
+            return AIMessage(forms.judgement(task, answer, []).text if task.form == "choice" else answer)
         if self._by_json:
             return self._choose(messages, [tool for tool in request.tools if isinstance(tool, BaseTool)])
-        return self._call_tools(messages, lambda: cast(AIMessage, handler(request).result[-1]))
+        capped = request.override(model_settings={"max_completion_tokens": self._work.run.profile.reply_tokens})
+        return self._call_tools(messages, lambda: cast(AIMessage, handler(capped).result[-1]))
 
     def _must_finish(self, messages: Sequence[BaseMessage]) -> bool:
         work = self._work

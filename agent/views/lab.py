@@ -110,7 +110,7 @@ def as_json(experiment: Experiment) -> Json:
 
 def row_json(results: Results, row: Row) -> Json:
     return {
-        "experiment": results.experiment.id,
+        "id": results.experiment.id,
         "arm": row.arm,
         "batch": row.stage.batch,
         "n": row.score.n,
