@@ -46,7 +46,12 @@ def _filters(domains: list[str]) -> dict[str, Any]:
     kind = st.selectbox("Kind", KINDS, None, labels.KINDS.__getitem__, placeholder="All", width=200)
     run_id = st.query_params.get("run")
     if run_id:
-        st.button("This run only", icon=":material/close:", on_click=st.query_params.clear, help="Show all proposals")
+        st.button(
+            "From one run or experiment",
+            icon=":material/close:",
+            on_click=st.query_params.clear,
+            help="Show all proposals",
+        )
     return {"domain": domain, "kind": kind, "run_id": run_id}
 
 

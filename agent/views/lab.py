@@ -62,8 +62,9 @@ def cost(found: Cost) -> str:
     basis = "Judged by earlier runs like these." if found.measured else "This is a rule of thumb."
     capped = f" The runs' budgets allow {found.most_tokens:,} tokens at most." if found.runs else ""
     tokens = round(used.tokens, -2)
+    seconds = round(used.seconds / 60) * 60 or used.seconds
     about = f"{count(found.runs, 'run')}: about" if found.runs else "About"
-    amounts = f"{about} {tokens:,} tokens{searches} and {duration(used.seconds)}"
+    amounts = f"{about} {tokens:,} tokens{searches} and {duration(seconds)}"
     return f"{amounts}. {spent}. {basis}{capped}"
 
 

@@ -15,10 +15,12 @@ def show(domain: Domain) -> None:
     with consolidating, st.container(border=True):
         st.subheader("Consolidate", anchor=False)
         planned = desk().lab_plans.consolidation(domain.name)
+        unread = len(planned.experiment.sources)
         part(
             "muted",
-            f"Reads {count(len(planned.experiment.sources), 'new run')}, rewrites the rules from their steps, draws"
-            " insights from those rated good, and merges rules that say the same. You review every change.",
+            "Rewrites the rules from the steps of new runs, draws insights from those rated good, and merges rules that"
+            " say the same. You review every change. "
+            + (f"It has {count(unread, 'run')} to read." if unread else "No run is new, so it would only merge."),
         )
         start(planned, "Consolidate")
     with cases, st.container(border=True):
