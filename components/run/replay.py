@@ -62,7 +62,8 @@ def _stage(run: Run) -> None:
     with st.container(key="live"):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             title, icon = ("Pause", "pause") if player.playing else ("Play", "play_arrow")
-            st.button(title, "play", icon=f":material/{icon}:", type="primary", on_click=player.toggle, width=110)
+            # A key for each, so that a click that arrives twice cannot undo itself.
+            st.button(title, icon, icon=f":material/{icon}:", type="primary", on_click=player.toggle, width=110)
             st.button("Next wave", icon=":material/skip_next:", on_click=player.next_wave)
             _scrubber(
                 key="moment",
