@@ -38,6 +38,10 @@ class Results:
     differences: list[Difference]  # for a training: the last test against the first
     majority: tuple[str, float] | None  # the commonest label among the test examples, and its share
 
+    @property
+    def scored(self) -> list[Row]:
+        return [row for row in (*self.tests, *self.batches) if row.score.n]
+
 
 def of(experiment: Experiment, trials: Sequence[Trial]) -> Results:
     groups: dict[tuple[int, ArmName], list[Trial]] = {}

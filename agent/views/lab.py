@@ -89,9 +89,8 @@ def retriever(standing: Standing) -> str:
 
 def summary(results: Results) -> list[str]:
     metric = SCORES[results.experiment.template.form]
-    scored = [row for row in (*results.tests, *results.batches) if row.score.n]
-    lines = [f"{metric}, with its 95% interval:"] if scored else []
-    for row in scored:
+    lines = [f"{metric}, with its 95% interval:"] if results.scored else []
+    for row in results.scored:
         extras = "".join(
             f", {MEASURES[name].lower()} {row.measures[name]:.2f}" for name in MEASURES if name in row.measures
         )
@@ -100,7 +99,7 @@ def summary(results: Results) -> list[str]:
     if results.majority:
         lines.append(f'Always answering "{results.majority[0]}" scores {results.majority[1]:.2f}.')
     lines += [f"{d.of} against {d.against}: {interval(d.gain, '+')}, {verdict(d)}" for d in results.differences]
-    for row in scored:
+    for row in results.scored:
         lines += [f"Failed and counted as wrong: {row.name}, {t.example.place}. {t.error}" for t in row.failed]
     return lines + results.experiment.notes
 

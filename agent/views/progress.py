@@ -60,11 +60,11 @@ def duration(seconds: float) -> str:
     return f"{rest} s" if not minutes else f"{minutes} min {rest} s" if rest else f"{minutes} min"
 
 
-def money(used: Usage, priced: bool = True) -> str:
+def money(used: Usage, priced: bool = True, unknown: str = "Cost unknown") -> str:
     """For model calls. Searches are counted, not priced."""
     amount = f"${used.dollars:,.{4 if 0 < used.dollars < 0.1 else 2}f}"
     if used.unpriced_calls or not (priced or used.model_calls):
-        return f"{amount} and some unknown cost" if used.dollars else "Cost unknown"
+        return f"{amount} and some unknown cost" if used.dollars else unknown
     return amount
 
 

@@ -34,7 +34,7 @@ def show(experiment_id: str) -> None:
         part("note", experiment.error, "bad", "The experiment stopped, and can be resumed.")
     for note in experiment.notes:
         part("note", note, "caution")
-    if any(row.score.n for row in (*results.tests, *results.batches)):
+    if results.scored:
         _scores(results)
     if experiment.draft == experiment.id:
         _draft(experiment)
