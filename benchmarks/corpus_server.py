@@ -1,10 +1,13 @@
 """A Tavily-style server over a corpus, by BM25. It ignores every filter that it is sent."""
 
 import json
+import os
 import re
 import sqlite3
 import threading
+from contextlib import AbstractContextManager
 from pathlib import Path
+from unittest.mock import patch
 
 from tests.servers import Call, Reply, SearchServer
 
@@ -24,6 +27,10 @@ class CorpusServer(SearchServer):
         self._turn, self._db = threading.Lock(), sqlite3.connect(":memory:", check_same_thread=False)
         self._db.execute("CREATE VIRTUAL TABLE words USING fts5(title, text, tokenize='porter unicode61')")
         self._db.executemany("INSERT INTO words VALUES (:title, :text)", self.documents)
+
+    def in_use(self) -> AbstractContextManager:
+        """Makes it the web search of this process, and of those that it starts."""
+        return patch.dict(os.environ, MEMENTO_TAVILY_URL=self.url, MEMENTO_PAGE_READER="tavily")
 
     def find(self, query: str, count: int) -> list[dict]:
         match = " OR ".join(f'"{word}"' for word in dict.fromkeys(re.findall(r"\w+", query.lower()))) or '""'

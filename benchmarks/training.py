@@ -23,8 +23,8 @@ def lab(*arguments: str) -> None:
 
 data, name, home, *rest = sys.argv[1:]
 folder, (train, test, *arms) = Path(data) / name, rest or ["12", "20"]
-with CorpusServer(folder / "corpus.jsonl") as search:
-    os.environ.update(MEMENTO_HOME=home, MEMENTO_TAVILY_URL=search.url, MEMENTO_PAGE_READER="tavily")
+with CorpusServer(folder / "corpus.jsonl") as search, search.in_use():
+    os.environ["MEMENTO_HOME"] = home
     listed = json.loads(subprocess.check_output([MEMENTO, "lab", "list", "--json"]))
     begun = {experiment["purpose"]: experiment["id"] for experiment in listed}
     train_file, test_file = str(folder / "train.jsonl"), str(folder / "test.jsonl")

@@ -21,7 +21,6 @@ from agent.lab import baselines
 from agent.lab.react_tools import Toolbox
 from agent.models import builtin, replies
 from agent.research import evidence, forms
-from agent.research.solve import says_something
 from agent.research.work import Effect, R, Work
 from agent.text.clean import clean, estimate_tokens, fit
 from storage.records import Claim, Evidence, Node, Run
@@ -95,7 +94,7 @@ def _result(work: Work, text: str, read: Sequence[Evidence]) -> tuple[Claim | No
     if work.task.form == "choice":
         return (forms.judgement(work.task, text, []), []) if forms.pick(work.task.choices, text) else None
     lines = re.split(r"\n\s*(?:[-*•]|\d+[.)])?\s*", f"\n{text}") if work.task.form == "list" else [text]
-    claims = [evidence.checked(evidence.plain(line, read), read) for line in lines if says_something(line)]
+    claims = [evidence.checked(evidence.plain(line, read), read) for line in lines if evidence.says_something(line)]
     claims = [claim if claim.verified else claim.model_copy(update={"evidence": []}) for claim in claims]
     return forms.headline(claims), claims
 

@@ -32,6 +32,20 @@ _ORDINARY_OPENER = re.compile(
 )
 # "Founded in" and "Recently," open a sentence. Boeing and Italy end the same way, but a verb follows them.
 _OPENING_PHRASE = re.compile(r"\w{3,}(ly|ing|ed)(,| \d| (a|an|the|its|in|on|at|to|by|for|from|with|as|after)\b)")
+_NO_ANSWER = re.compile(
+    r"\W*(not found|unknown|none|n/a|nothing was found)?\W*$"
+    r"|.*\b(sources?|text|sentences?) (do|does) not (say|state|mention|give|provide|specify)",
+    re.IGNORECASE,
+)
+JUDGEMENT = "It is a judgement from the findings, which no source states."
+
+
+def says_something(answer: str) -> bool:
+    return not _NO_ANSWER.match(answer)
+
+
+def judged(text: str, grounds: Sequence[Evidence]) -> Claim:
+    return Claim(text=text, verified=False, evidence=unique(grounds)[:6], doubt=JUDGEMENT)
 
 
 def claim(text: str, numbers: Sequence[int], sheet: Sheet, kept: Sequence[Evidence] = ()) -> Claim:

@@ -7,15 +7,12 @@ from typing import Any
 from pydantic import BaseModel
 
 from agent.errors import StepError
-from agent.research import evidence
-from agent.research.sheet import unique
-from agent.research.solve import Answer, says_something
+from agent.research import evidence, reading
+from agent.research.solve import Answer
 from agent.research.work import Work
 from agent.text.clean import count, fit
 from agent.text.words import words
 from storage.records import Claim, Evidence, Task
-
-JUDGEMENT = "It is a judgement from the findings, which no source states."
 
 
 class Cited(BaseModel):
@@ -46,7 +43,7 @@ def pick(choices: Sequence[str], text: str) -> str | None:
 def judgement(task: Task, text: str, quotes: Sequence[Evidence]) -> Claim:
     if (choice := pick(task.choices, text)) is None:
         raise StepError("The model's answer was none of the choices.")
-    return Claim(text=choice, verified=False, evidence=unique(quotes)[:6], doubt=JUDGEMENT)
+    return evidence.judged(choice, quotes)
 
 
 def headline(items: Sequence[Claim]) -> Claim | None:
@@ -62,6 +59,8 @@ def answer(
 ) -> tuple[Claim | None, list[Claim]]:
     """The answer and its claims, in one call. With no pool, the model answers from what it knows."""
     task = work.task
+    if work.small and pool and task.form == "short":
+        return reading.answer(work, pool, reading.SENTENCES_AT_ROOT), []
     variables: dict[str, Any] = {
         "sourced": pool is not None,
         "brief": fit(task.brief, work.share(0.2)),
@@ -75,7 +74,7 @@ def answer(
     reply, sheet = work.consult("planner", "answer", Answer, pool or (), limits(task), **variables)
     if task.form == "choice":
         return judgement(task, reply.answer, sheet.cited(reply.evidence)), []
-    return (evidence.claim(reply.answer, reply.evidence, sheet) if says_something(reply.answer) else None), []
+    return (evidence.claim(reply.answer, reply.evidence, sheet) if evidence.says_something(reply.answer) else None), []
 
 
 def _shot(work: Work, question: str, truth: str) -> tuple[str, str]:

@@ -37,7 +37,9 @@ class Reflection(BaseModel):
 def scout(work: Work) -> Effect:
     question = work.node.query or work.node.question
     facts = work.recall(question, "fact")
-    hits = work.reader.search(question) if work.reader.may_search else []
+    # A small model plans without the results, so a remembered first hop saves this search too.
+    searching = work.reader.may_search and not (work.small and small.remembered_hops(question, facts))
+    hits = work.reader.search(question) if searching else []
     seen = unique([*work.quotes_of(facts), *work.best_sentences(question, hits)])
     trail = [
         Move(action="SEARCH_MEMORY", summary=f"Recalled {count(len(facts), 'fact')}."),
@@ -45,7 +47,7 @@ def scout(work: Work) -> Effect:
     ]
 
     def effect(_: Run, node: Node) -> None:
-        node.seen, node.trail = seen, trail
+        node.seen, node.trail = seen, trail if searching else trail[:1]
 
     return effect
 

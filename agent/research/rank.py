@@ -12,12 +12,13 @@ from agent.research.sheet import unique
 from agent.sources.hits import Hit
 from agent.text.passages import header_at, passages
 from agent.text.sentences import sentences
-from agent.text.words import stem, terms, words
+from agent.text.words import names, stem, terms, words
 from storage.records import Evidence, Source
 
 _NOT_PROSE = re.compile(r"#|[*_ ]*(date|published)[*_ ]*:", re.IGNORECASE)
 _LEANS_BACK = re.compile(r"(it|its|he|she|his|her|they|their|this|these|that|there|the (company|firm))\b", re.I)
 LONG_SOURCE = 4000  # characters
+OPENING = 80
 PASSAGES_EMBEDDED = 48
 PASSAGES_READ = 10
 
@@ -40,15 +41,19 @@ class _Sentence:
         return f"{self.source.title}: {lead} {self.text}"
 
 
-def best_sentences(question: str, hits: Sequence[Hit], embedder: Embedder, limit: int) -> list[Evidence]:
+def best_sentences(
+    question: str, hits: Sequence[Hit], embedder: Embedder, limit: int, *, by_meaning: bool
+) -> list[Evidence]:
     narrowed = _narrowed(question, hits, embedder)
     found = [sentence for rank, hit in enumerate(narrowed) for sentence in _sentences(hit, 1 / (1 + rank / 2))]
     found = [sentence for sentence in found if not _NOT_PROSE.match(sentence.text)] or found
     by_words = _word_scores(question, [sentence.in_context for sentence in found])
-    rough = [score + 0.4 * sentence.prior for sentence, score in zip(found, by_words, strict=True)]
-    shortlist = sorted(range(len(found)), key=lambda at: -rough[at])[: 2 * limit]
-    by_meaning = _meaning_scores(question, [found[at].in_context for at in shortlist], embedder)
-    scores = {at: 0.5 * rough[at] + meaning for at, meaning in zip(shortlist, by_meaning, strict=True)}
+    named = _name_scores(question, found)
+    scores = {at: 0.5 * by_words[at] + 0.2 * found[at].prior + 0.3 * named[at] for at in range(len(found))}
+    if by_meaning or len(found) > limit:  # when all are shown, their order is not worth the time
+        shortlist = sorted(scores, key=lambda at: -scores[at])[: 2 * limit]
+        meanings = _meaning_scores(question, [found[at].in_context for at in shortlist], embedder)
+        scores = {at: scores[at] + meaning for at, meaning in zip(shortlist, meanings, strict=True)}
     best = (found[at] for at in sorted(scores, key=lambda at: -scores[at]))
     return unique(_quote(part) for sentence in best for part in (sentence, sentence.before) if part)[:limit]
 
@@ -95,6 +100,22 @@ def _word_scores(question: str, texts: Sequence[str]) -> list[float]:
     scores = [sum(math.log(1 + len(texts) / frequency[term]) for term in match) for match in matches]
     top = max(scores, default=0) or 1
     return [score / top for score in scores]
+
+
+def _name_scores(question: str, found: Sequence[_Sentence]) -> list[float]:
+    """A name counts as a whole, which tells a subject from its namesakes. Most in a source that opens with it."""
+    wanted = [_spelt(name) for name in names(question)]
+    scores = []
+    for sentence in found:
+        opening = _spelt(f"{sentence.source.title} {sentence.source.text[:OPENING]}")
+        own = _spelt(sentence.in_context)
+        named = sum((name in own) + (name in opening) for name in wanted)
+        scores.append(named / (2 * len(wanted) or 1) + 0.3 * (named > 0 and sentence.start == 0))
+    return scores
+
+
+def _spelt(text: str) -> str:
+    return f" {' '.join(words(text))} "
 
 
 def _meaning_scores(question: str, texts: Sequence[str], embedder: Embedder) -> list[float]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from agent.text.words import MONTHS, name_terms, names, terms
+from agent.text.words import MONTHS, name_terms, names, overlap, terms
 
 _TOKEN = re.compile(r"[^\W_]+(?:[-'’.&][^\W_]+)*")
 _ASKS_ABOUT = re.compile(r"(who|what|which|where|in wh)", re.IGNORECASE)
@@ -14,7 +14,7 @@ _ARTICLES = ("the", "a", "an")
 LONGEST_QUESTION = 400
 
 
-def _has_material(question: str) -> bool:
+def has_material(question: str) -> bool:
     """Such as a case's facts. A phrase in those is no step towards the answer."""
     return "\n" in question.strip() or len(question) > LONGEST_QUESTION
 
@@ -22,13 +22,18 @@ def _has_material(question: str) -> bool:
 def description(question: str) -> str:
     """The innermost phrase that describes something by way of a name: "the firm that bought Acme". English only."""
     text = question.strip().rstrip("?. ")
-    if _COMPARES.search(text) or _has_material(question):
+    if _COMPARES.search(text) or has_material(question):
         return ""
     phrases = [text[found.start() :] for found in _DESCRIPTION.finditer(text)][::-1]
     for found in _POSSESSION.finditer(text):
         owners = [name for name in names(text[: found.start()]) if text[: found.start()].endswith(name)]
         phrases += [name + found[0] for name in owners]
     return next((phrase for phrase in phrases if names(phrase) and terms(text) - terms(phrase)), "")
+
+
+def is_part(part: str, question: str) -> bool:
+    """Whether the answer to `part` could take the place of some words of `question`."""
+    return overlap(part, question) >= 0.7 and name_terms(part) <= terms(question) and bool(_around(question, part))
 
 
 def substitute(question: str, part: str, answer: str) -> str:
@@ -39,12 +44,18 @@ def substitute(question: str, part: str, answer: str) -> str:
     """
     found = [name for name in names(answer) if not terms(name) <= terms(f"{question} {part}")]
     found = [name for name in found if name.lower() not in MONTHS]
-    if not found or not _ASKS_ABOUT.match(part) or _has_material(question):
-        return ""
+    around = _around(question, part)
+    return found[0].join(around) if found and around else ""
+
+
+def _around(question: str, part: str) -> tuple[str, str] | None:
+    """The question before and after the words that `part` asks about."""
+    if not _ASKS_ABOUT.match(part) or has_material(question):
+        return None
     tokens, asked = list(_TOKEN.finditer(question)), terms(part)
     span = _longest_span([terms(token[0]) for token in tokens], asked)
     if span is None:
-        return ""
+        return None
     first, last = span
     # "the firm that" before "bought Acme" belongs to the phrase.
     if first >= 2 and tokens[first - 1][0].lower() in ("that", "who", "which", "where", "whose"):
@@ -59,8 +70,8 @@ def substitute(question: str, part: str, answer: str) -> str:
     # A bare name is no description: "Who directed Acme?" must not turn "When was Acme made?" into another question.
     describes = terms(replaced) - name_terms(question)
     if not describes or not terms(f"{before} {after}") or (_COMPARES.search(replaced) and not _COMPARES.search(part)):
-        return ""
-    return before + found[0] + ("'s" if re.search(r"['’]s$", replaced) else "") + after
+        return None
+    return before, ("'s" if re.search(r"['’]s$", replaced) else "") + after
 
 
 def _longest_span(tokens: Sequence[set[str]], asked: set[str]) -> tuple[int, int] | None:

@@ -45,6 +45,10 @@ class Sheet:
         """The sentences with these numbers. A number that was never shown is dropped."""
         return unique(self.lines[number - 1] for number in numbers if 1 <= number <= len(self.lines))
 
+    @property
+    def unnumbered(self) -> str:
+        return re.sub(r"(?m)^\[\d+\] ", "", str(self))
+
     def __str__(self) -> str:
         rows, heading, header = [], "", ""
         for number, item in enumerate(self.lines, self.first):

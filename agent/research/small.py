@@ -4,37 +4,70 @@ Such a model can split off one hop and read one fact. Asked to reflect, it repea
 it writes platitudes. So the code does those parts, from what the model found.
 """
 
+import re
 from collections.abc import Sequence
 
 from pydantic import BaseModel
 
 from agent.memory import cases
-from agent.research import evidence, findings, guards, rewrite, tree
-from agent.research.solve import Answer, says_something
+from agent.research import comparison, findings, guards, reading, rewrite, tree
+from agent.research.comparison import Comparison
+from agent.research.sheet import unique
 from agent.research.work import Work
-from agent.text import language
 from agent.text.clean import fit
 from agent.text.words import content_words, name_terms, terms
+from storage.entries import Entry
 from storage.records import Claim, Evidence, Node, Run
+
+_RESTS = "The question rests on this."
 
 
 class Split(BaseModel):
     first: list[str]
 
 
+class Side(BaseModel):
+    question: str
+
+
 def plan(work: Work, width: int) -> list[tree.Draft]:
     run, node = work.run, work.node
+    if compared := comparison.of(node.question):
+        questions = _sides(work, compared)
+    else:
+        questions = remembered_hops(node.question, work.recall(node.question, "fact")) or _first_hops(work, width)
+    drafts = [tree.Draft(question, _RESTS, question, node.id) for question in questions]
+    return guards.admit(run, drafts, width) or _from_leads(run, node, width)
+
+
+def remembered_hops(question: str, facts: Sequence[Entry]) -> list[str]:
+    """A part of the question that an earlier run has asked, and memory has the answer to."""
+    return [fact.question for fact in facts if rewrite.is_part(fact.question, question)][:1]
+
+
+def _sides(work: Work, compared: Comparison) -> list[str]:
+    """The model writes one question, about an X. With the names in view it asks the whole question again."""
+    reply, _ = work.consult("planner", "compare", Side, frame=compared.frame)
+    sound = len(re.findall(r"\b[XY]\b", reply.question)) == 1
+    before, after = re.split(r"\b[XY]\b", reply.question if sound else "Who or what is X?")
+    return [before + side + after for side in compared.sides]
+
+
+def _first_hops(work: Work, width: int) -> list[str]:
+    question = work.node.question
     limits = {"first": {"minItems": 1, "maxItems": min(2, width)}}
-    rules = work.rules(node.question, "decomposition", "craft")
+    rules = work.rules(question, "decomposition", "craft")
     reply, _ = work.consult("planner", "split", Split, limits=limits, rules=rules, shots=_shots(work))
     # Names from the prompt's examples leak into its questions.
-    own = [question for question in reply.first if name_terms(question) <= terms(node.question)]
-    if described := rewrite.description(node.question):
+    own = [hop for hop in reply.first if name_terms(hop) <= terms(question) and not guards.repeats(hop, question)]
+    if described := rewrite.description(question):
         # It often restates the whole question in other words. A real first hop is a part of it.
-        parts = [question for question in own if terms(question) - {"name"} <= terms(described)]
-        own = parts or [f"What is the name of {described}?"]
-    drafts = [tree.Draft(question, "The question rests on this.", question, node.id) for question in own]
-    return guards.admit(run, drafts, width) or _from_leads(run, node, width)
+        return [hop for hop in own if terms(hop) - {"name"} <= terms(described)] or [_name_of(described)]
+    return own
+
+
+def _name_of(described: str) -> str:
+    return f"What is the name of {described}?"
 
 
 def _shots(work: Work) -> list[tuple[str, str]]:
@@ -60,36 +93,79 @@ def _from_leads(run: Run, node: Node, width: int) -> list[tree.Draft]:
 
 
 def reflect(work: Work, width: int) -> list[tree.Draft]:
-    """Ask the question again, with the names found in place of their descriptions."""
-    run, drafts = work.run, []
-    for node in findings.under(run, work.node):
-        question = rewrite.substitute(work.node.question, node.question, node.answer)
-        if question and node.finding and node.finding.verified and not tree.children(run, node):
-            reason = f"The question again, now that this is known: {node.answer}"
-            drafts.append(tree.Draft(question, reason, question, node.id, [node.id]))
+    run, focus = work.run, work.node
+    leaves = [node for node in _verified(run, focus) if not tree.children(run, node)]
+    if compared := comparison.of(focus.question):
+        asked = [(compared.next_question(node.question, node.answer), node) for node in leaves]
+    else:
+        asked = [(_next_hop(run, focus, node), node) for node in leaves]
+    drafts = [
+        tree.Draft(question, f"The next step, now that this is known: {node.answer}", question, node.id, [node.id])
+        for question, node in asked
+        if question
+    ]
     return guards.admit(run, drafts, width)
+
+
+def _verified(run: Run, focus: Node) -> list[Node]:
+    return [node for node in findings.under(run, focus) if node.finding and node.finding.verified]
+
+
+def _next_hop(run: Run, focus: Node, node: Node) -> str:
+    """The question again, with the names found in place of their descriptions. Or its next description."""
+    if _is_last_hop(run, focus, node):
+        return ""
+    left = _left_after(run, focus, node)
+    described = rewrite.description(left) if run.budget.waves - run.rounds > 1 and tree.room(run) > 1 else ""
+    return _name_of(described) if described and left != focus.question else left
+
+
+def _left_after(run: Run, focus: Node, node: Node) -> str:
+    """What is still to be asked once the answers from the focus down to a node are known."""
+    if node.id == focus.id or not node.parent:
+        return focus.question
+    before = _left_after(run, focus, run.node(node.parent))
+    return rewrite.substitute(before, node.question, node.answer) or before
+
+
+def _is_last_hop(run: Run, focus: Node, node: Node) -> bool:
+    return node.parent not in (None, focus.id) and node.question == _left_after(run, focus, run.node(node.parent or ""))
+
+
+def _restated(run: Run, focus: Node) -> list[Node]:
+    return [node for node in _verified(run, focus) if _is_last_hop(run, focus, node)]
 
 
 def report(work: Work, pool: Sequence[Evidence]) -> tuple[Claim | None, list[Claim]]:
     """The short answer, and the findings as its claims."""
-    run = work.run
-    found = findings.under(run, work.node)
-    claims = [as_claim(node) for node in found]
-    restated = _restated(run, work.node)
+    run, focus = work.run, work.node
+    claims = [as_claim(node) for node in findings.under(run, focus)]
+    leaves = [node for node in _verified(run, focus) if not tree.children(run, node)]
+    compared = comparison.of(focus.question)
+    sides = _by_side(run, compared, leaves) if compared else []
+    if compared and sides and (verdict := compared.verdict([node.answer for node in sides])):
+        return Claim(text=verdict, verified=True, evidence=findings.quotes(_verified(run, focus))), claims
     # With one rewriting of the question, its answer is the answer: reading both hops at once only confuses.
-    if len(restated) == 1 and (last := restated[0].finding) and last.verified:
-        return last, claims
-    cited = len(findings.quotes(found))
-    reply, sheet = work.consult(
-        "planner", "conclude", Answer, pool[: max(cited + 2, 6)], findings=work.lines(findings.lines(found), 0.3)
-    )
-    if not says_something(reply.answer):
-        return None, claims
-    answer = evidence.claim(reply.answer, reply.evidence, sheet)
-    if reply.answer.strip(".").lower() in language.YES_AND_NO and any(claim.verified for claim in claims):
-        answer = Claim(text=reply.answer, verified=True, evidence=findings.quotes(found))
+    restated = _restated(run, focus)
+    if len(restated) == 1:
+        return restated[0].finding, claims
+    answer = reading.answer(work, unique([*findings.quotes(leaves), *pool]), reading.SENTENCES_AT_ROOT)
     known = {item.key for claim in claims for item in claim.evidence}
-    return answer, claims + [evidence.checked(item.quote, [item]) for item in answer.evidence if item.key not in known]
+    quotes = [item for item in answer.evidence if item.key not in known] if answer and answer.verified else []
+    return answer, claims + [Claim(text=item.quote, verified=True, evidence=[item]) for item in quotes]
+
+
+def _by_side(run: Run, compared: Comparison, leaves: Sequence[Node]) -> list[Node]:
+    """The last finding about each side, or nothing unless each has one of its own."""
+    found = []
+    for side in compared.sides:
+        own = [
+            leaf
+            for leaf in leaves
+            if any(side in node.question and not node.asked for node in (leaf, *tree.ancestors(run, leaf)))
+        ]
+        found += own[:1]
+    return found if len({node.id for node in found}) == 2 else []
 
 
 def as_claim(node: Node) -> Claim:
@@ -98,16 +174,6 @@ def as_claim(node: Node) -> Claim:
     if name_terms(node.question) <= terms(node.answer) and len(node.answer.split()) > 3:
         return node.finding
     return node.finding.model_copy(update={"text": f"{node.question} {node.answer.rstrip('.')}."})
-
-
-def _restated(run: Run, focus: Node) -> list[Node]:
-    """The nodes that `reflect` opened."""
-    return [
-        node
-        for node in findings.under(run, focus)
-        for parent in map(run.node, node.depends_on)
-        if node.question == rewrite.substitute(focus.question, parent.question, parent.answer)
-    ]
 
 
 def rules(run: Run) -> list[dict[str, object]]:

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from agent.errors import SourceError
 from agent.memory.recall import may_answer
-from agent.research import evidence, findings
+from agent.research import evidence, findings, reading
 from agent.research.sheet import Sheet, unique
 from agent.research.work import Effect, Work
 from agent.text.clean import count, shorten
@@ -19,11 +19,6 @@ from agent.text.words import terms
 from storage.records import Action, Claim, Evidence, Move, Node, Run
 
 SEEN_AFTERWARDS = 6
-_NO_ANSWER = re.compile(
-    r"\W*(not found|unknown|none|n/a|nothing was found)?\W*$"
-    r"|.*\b(sources?|text|sentences?) (do|does) not (say|state|mention|give|provide|specify)",
-    re.IGNORECASE,
-)
 
 
 class Answer(BaseModel):
@@ -54,18 +49,18 @@ def solve(work: Work) -> Effect:
     trail = [*node.trail, *observed.moves]
     searched = any(move.action == "SEARCH_WEB" for move in trail)
     steps_left = work.run.budget.steps - max(1, len(trail) - 1)  # the first recall is free
-    turn, sheet = _ask(work, observed, last=steps_left <= 0)
-
-    finding = None
-    if says_something(turn.answer) and (sheet.lines or node.kept):
-        finding = evidence.claim(turn.answer, turn.evidence, sheet, node.kept)
-        finding = evidence.focused(finding, node.question) if work.small else finding  # it cites all that it sees
-    follow = _next_move(turn, sheet, trail) if steps_left > 0 else None
+    if work.small:  # it picks actions at random, so the code picks for it: recall, search, answer
+        finding, follow, kept = reading.answer(work, observed.seen), None, []
+    else:
+        turn, sheet = _ask(work, observed, last=steps_left <= 0)
+        answered = evidence.says_something(turn.answer) and (sheet.lines or node.kept)
+        finding = evidence.claim(turn.answer, turn.evidence, sheet, node.kept) if answered else None
+        follow = _next_move(turn, sheet, trail) if steps_left > 0 else None
+        kept = unique([*node.kept, *sheet.cited(turn.evidence)])[-12:]
+        if turn.summary:
+            trail[-1] = trail[-1].model_copy(update={"summary": shorten(turn.summary, 300)})
     if not follow and not searched and not (finding and finding.verified):
         follow = Move(action="SEARCH_WEB", argument=node.query or node.question)  # memory fell short
-    if turn.summary:
-        trail[-1] = trail[-1].model_copy(update={"summary": shorten(turn.summary, 300)})
-    kept = unique([*node.kept, *sheet.cited(turn.evidence)])[-12:] if searched or not work.small else []
 
     def effect(_: Run, node: Node) -> None:
         node.trail, node.next_move, node.kept = trail, follow, kept
@@ -74,10 +69,6 @@ def solve(work: Work) -> Effect:
             _conclude(node, finding, from_memory=not searched)
 
     return effect
-
-
-def says_something(answer: str) -> bool:
-    return not _NO_ANSWER.match(answer)
 
 
 def _begin(work: Work) -> Observation:
@@ -118,8 +109,7 @@ def _act(work: Work, move: Move) -> Observation:
 def _ask(work: Work, observed: Observation, *, last: bool) -> tuple[Turn, Sheet]:
     run, node = work.run, work.node
     actions: list[Action] = ["GENERATE_ANSWER"]
-    # A small model picks actions at random, so the code picks for it: recall, search, answer.
-    if not last and not work.small:
+    if not last:
         actions += ["SEARCH_MEMORY", "SEARCH_WEB", "SCRAPE_RESULTS"]
     choosing = len(actions) > 1
     recalling = observed.moves[-1].action == "SEARCH_MEMORY" and observed.moves[-1].argument
@@ -128,15 +118,15 @@ def _ask(work: Work, observed: Observation, *, last: bool) -> tuple[Turn, Sheet]
     chain = [f"{move.action} {move.argument}: {move.problem or move.summary}" for move in node.trail]
     variables: dict[str, Any] = {
         "rules": rules,
-        "hints": [] if work.small else work.rules(node.question, "insight"),
-        "findings": [] if work.small else work.lines(findings.lines(map(run.node, node.depends_on)), 0.15),
-        "trail": [] if work.small else work.lines(chain, 0.3),
+        "hints": work.rules(node.question, "insight"),
+        "findings": work.lines(findings.lines(map(run.node, node.depends_on)), 0.15),
+        "trail": work.lines(chain, 0.3),
         "problem": observed.problem,
         "actions": actions,
     }
     if choosing:
         return work.consult("solver", "solve", Turn, observed.seen, **variables)
-    reply, sheet = work.consult("solver", "solve", Answer, observed.seen[: 6 if work.small else None], **variables)
+    reply, sheet = work.consult("solver", "solve", Answer, observed.seen, **variables)
     return Turn(action="GENERATE_ANSWER", answer=reply.answer, evidence=reply.evidence), sheet
 
 

@@ -4,7 +4,7 @@ from pydantic import BaseModel
 
 from agent.research import evidence, findings, forms, rank, small, tree
 from agent.research.sheet import unique
-from agent.research.solve import Answer, says_something
+from agent.research.solve import Answer
 from agent.research.work import Effect, Work
 from agent.text import language
 from agent.text.clean import fit, one_line, shorten
@@ -35,7 +35,7 @@ def synthesise(work: Work) -> Effect:
             findings=work.lines(findings.lines(parts, merged=True), 0.4),
             root=fit(run.node(run.focus).question, work.share(0.1)),
         )
-        if says_something(reply.answer):
+        if evidence.says_something(reply.answer):
             merged = evidence.claim(reply.answer, reply.evidence, sheet)
 
     def effect(_: Run, node: Node) -> None:
@@ -75,7 +75,7 @@ def report(work: Work) -> Effect:
         if form == "choice":
             grounds = [item for claim in result.claims if claim.verified for item in claim.evidence]
             result.answer = forms.judgement(work.task, reply.answer, grounds)
-        elif says_something(reply.answer):
+        elif evidence.says_something(reply.answer):
             result.answer = _short_answer(reply.answer, result.claims)
     elif pool:
         result.claims = [node.finding for node in findings.answered(run) if node.finding]

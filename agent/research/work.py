@@ -87,7 +87,7 @@ class Work:
         return found
 
     def best_sentences(self, question: str, hits: Sequence[Hit]) -> list[Evidence]:
-        found = rank.best_sentences(question, hits, self.home.embedder, limit=12 if self.small else 40)
+        found = rank.best_sentences(question, hits, self.home.embedder, 12 if self.small else 40, by_meaning=self.small)
         self.shown.update(item.url for item in found)
         return [item.model_copy(update={"node": self.node.id}) for item in found]
 

@@ -1,0 +1,80 @@
+"""Questions that set two named things side by side. English only.
+
+A small model picks between two dates at random, so it is asked for each one and the code compares them.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from agent.research.rewrite import has_material
+from agent.text import values
+from agent.text.words import names, terms
+
+_WORD = r"(?:[A-ZÀ-Þ0-9]\S*?)"
+_LINK = r"(?:of|the|for|in|on|at|de|la|le|du|van|von|der|und|et|&|–|-)"
+_NAME = rf"{_WORD}(?: (?:{_LINK} )*{_WORD})*(?: \([^()]*\))?(?=[,?]?(?: |$))"
+_LISTED = re.compile(r"[,:?] +(?P<a>[^,?]+?),? or (?P<b>[^?]+?)(?=, [a-z]|[ ?.]*$)")
+_INLINE = re.compile(rf"(?<= )(?P<a>{_NAME}),? (?P<joint>or|and) (?:the )?(?P<b>{_NAME})")
+_TOGETHER = re.compile(r"\b(both|same|share[sd]?|in common|each)\b", re.IGNORECASE)
+_EARLIER = re.compile(r"\b(first|earlier|earliest|older|oldest|elder|sooner|before)\b")
+_LATER = re.compile(r"\b(later|latest|last|recent|recently|younger|youngest|newer|newest|after)\b")
+_MORE = re.compile(r"\b(more|most|(larg|bigg|high|tall|long|great|heavi|wid|deep|fast)(er|est))\b")
+_LESS = re.compile(r"\b(less|least|(few|small|low|short|light|narrow|slow|cheap)(er|est))\b")
+_SAME = re.compile(r"\bsame ([a-z]+(?: of [a-z]+)?)")
+
+
+@dataclass(frozen=True)
+class Comparison:
+    frame: str  # the question, with X and Y for the two things
+    sides: tuple[str, str]
+    chooses: bool  # "X or Y", and not "X and Y"
+
+    @property
+    def by_time(self) -> bool:
+        return self.chooses and bool(_EARLIER.search(self.frame) or _LATER.search(self.frame))
+
+    @property
+    def by_size(self) -> bool:
+        return self.chooses and not self.by_time and bool(_MORE.search(self.frame) or _LESS.search(self.frame))
+
+    @property
+    def sameness(self) -> str:
+        """What the two are asked to have in common: "country" in "from the same country"."""
+        found = _SAME.search(self.frame)
+        return found[1] if found else ""
+
+    def next_question(self, question: str, answer: str) -> str:
+        """The step that is left when `question` only led to a person: the founder, whose age is compared."""
+        if not question.startswith("Who ") or not names(answer):
+            return ""
+        if self.by_time:
+            return f"When did {answer} die?" if re.search(r"\bdied?\b", self.frame) else f"When was {answer} born?"
+        if self.sameness and not terms(self.sameness) & terms(question):
+            return f"What is the {self.sameness} of {answer}?"
+        return ""
+
+    def verdict(self, answers: Sequence[str]) -> str:
+        """The answer that follows from one answer for each side, or nothing if it takes judgement."""
+        if self.by_time:
+            order, wants_first = values.date_order(*answers), not _LATER.search(self.frame)
+        elif self.by_size:
+            order, wants_first = values.size_order(*answers), bool(_LESS.search(self.frame))
+        else:
+            return ""
+        return self.sides[(order < 0) != wants_first] if order else ""
+
+
+def of(question: str) -> Comparison | None:
+    if has_material(question):
+        return None
+    question = question.strip()
+    found = _LISTED.search(question)
+    if not (found and names(found["a"]) and names(found["b"])):
+        pairs = list(_INLINE.finditer(question))
+        found = next((pair for pair in pairs if pair["joint"] == "or" or _TOGETHER.search(question)), None)
+    if not found or terms(found["a"]) == terms(found["b"]):
+        return None
+    chooses = found.groupdict().get("joint") != "and"
+    frame = f"{question[: found.start('a')]}X {'or' if chooses else 'and'} Y{question[found.end('b') :]}"
+    return Comparison(frame, (found["a"], found["b"]), chooses)
