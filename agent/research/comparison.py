@@ -46,7 +46,7 @@ class Comparison:
 
     def next_question(self, question: str, answer: str) -> str:
         """The step that is left when `question` only led to a person: the founder, whose age is compared."""
-        if not question.startswith("Who ") or not names(answer):
+        if not re.match("Who (?!or )", question) or not names(answer):
             return ""
         if self.by_time:
             return f"When did {answer} die?" if re.search(r"\bdied?\b", self.frame) else f"When was {answer} born?"

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from agent.research import comparison, evidence
+from agent.research import comparison, evidence, tree
 from agent.research.work import Work
 from agent.text import language, values
 from agent.text.words import names, terms
@@ -30,7 +30,8 @@ class Reading(BaseModel):
 def answer(work: Work, ranked: Sequence[Evidence], sentences: int = SENTENCES) -> Claim | None:
     """The answer to the question of the step's node. One call."""
     question = work.node.question.strip()
-    shown = chosen(question, ranked)[:sentences]
+    leads = ". ".join(node.question for node in tree.sub_questions(work.run)) if work.node.asked else ""
+    shown = chosen(question, ranked, leads)[:sentences]
     if not shown:
         return None
     options = _options(question, shown)
@@ -43,9 +44,9 @@ def answer(work: Work, ranked: Sequence[Evidence], sentences: int = SENTENCES) -
     return evidence.focused(evidence.claim(reply.answer, range(1, len(sheet.lines) + 1), sheet), question)
 
 
-def chosen(question: str, ranked: Sequence[Evidence]) -> list[Evidence]:
+def chosen(question: str, ranked: Sequence[Evidence], leads: str = "") -> list[Evidence]:
     """Without the sentences that cannot answer it, as long as some can."""
-    subjects = [terms(name) for name in names(question)]
+    subjects = [terms(name) for name in names(f"{question} {leads}")]
     kind = _kind(question)
     about = {item.source for item in ranked if any(name <= terms(f"{item.title} {item.quote}") for name in subjects)}
     kept = [item for item in ranked if item.source in about or item.entry] or list(ranked)

@@ -9,7 +9,7 @@ _TOKEN = re.compile(r"[^\W_]+(?:[-'’.&][^\W_]+)*")
 _ASKS_ABOUT = re.compile(r"(who|what|which|where|in wh)", re.IGNORECASE)
 _COMPARES = re.compile(r"\b(or|both|same|than)\b", re.IGNORECASE)
 _DESCRIPTION = re.compile(r"\bthe (?:[a-z-]+ ){1,3}?(?:that|which|who|whose|where|of|behind|in which) ")
-_POSSESSION = re.compile(r"['’]s [a-z-]+")
+_POSSESSION = re.compile(r"(?<= )[A-ZÀ-Þ](?:(?! [a-z]{4})[^?])*?['’]s (?:[a-z-]+ (?=[a-z-]+$))?[a-z-]+")
 _ARTICLES = ("the", "a", "an")
 LONGEST_QUESTION = 400
 
@@ -25,9 +25,7 @@ def description(question: str) -> str:
     if _COMPARES.search(text) or has_material(question):
         return ""
     phrases = [text[found.start() :] for found in _DESCRIPTION.finditer(text)][::-1]
-    for found in _POSSESSION.finditer(text):
-        owners = [name for name in names(text[: found.start()]) if text[: found.start()].endswith(name)]
-        phrases += [name + found[0] for name in owners]
+    phrases += _POSSESSION.findall(text)
     return next((phrase for phrase in phrases if names(phrase) and terms(text) - terms(phrase)), "")
 
 
@@ -42,10 +40,15 @@ def substitute(question: str, part: str, answer: str) -> str:
     "Who leads the firm that bought Acme?", "Who bought Acme?" and "Globex" give "Who leads Globex?".
     Returns nothing when there is no such phrase, or nothing would be left to ask.
     """
-    found = [name for name in names(answer) if not terms(name) <= terms(f"{question} {part}")]
-    found = [name for name in found if name.lower() not in MONTHS]
-    around = _around(question, part)
-    return found[0].join(around) if found and around else ""
+    name, around = new_name(answer, f"{question} {part}"), _around(question, part)
+    return name.join(around) if name and around else ""
+
+
+def new_name(answer: str, asked: str) -> str:
+    """The name that an answer brings, with its initials and titles if the answer is nothing else."""
+    found = [name for name in names(answer) if not terms(name) <= terms(asked) and name.lower() not in MONTHS]
+    bare = len(answer.split()) <= 7 and all(word in name_terms(answer) or word[0].isdigit() for word in terms(answer))
+    return "" if not found else answer.rstrip(".") if bare else found[0]
 
 
 def _around(question: str, part: str) -> tuple[str, str] | None:
@@ -53,13 +56,14 @@ def _around(question: str, part: str) -> tuple[str, str] | None:
     if not _ASKS_ABOUT.match(part) or has_material(question):
         return None
     tokens, asked = list(_TOKEN.finditer(question)), terms(part)
+    asked |= terms(" ".join(re.findall(r"\([^()]*\)", question)))  # an aside belongs to the name before it
     span = _longest_span([terms(token[0]) for token in tokens], asked)
     if span is None:
         return None
     first, last = span
     # "the firm that" before "bought Acme" belongs to the phrase.
     if first >= 2 and tokens[first - 1][0].lower() in ("that", "who", "which", "where", "whose"):
-        first -= 2
+        first -= 2 if terms(tokens[first - 2][0]) else 1
     if first and tokens[first - 1][0].lower() in _ARTICLES:
         first -= 1
     before, replaced, after = (
@@ -67,6 +71,8 @@ def _around(question: str, part: str) -> tuple[str, str] | None:
         question[tokens[first].start() : tokens[last].end()],
         question[tokens[last].end() :],
     )
+    if replaced.count('"') % 2 or replaced.count("(") > replaced.count(")"):
+        after = after[1:]
     # A bare name is no description: "Who directed Acme?" must not turn "When was Acme made?" into another question.
     describes = terms(replaced) - name_terms(question)
     if not describes or not terms(f"{before} {after}") or (_COMPARES.search(replaced) and not _COMPARES.search(part)):

@@ -15,7 +15,7 @@ from agent.research.comparison import Comparison
 from agent.research.sheet import unique
 from agent.research.work import Work
 from agent.text.clean import fit
-from agent.text.words import content_words, name_terms, terms
+from agent.text.words import content_words, name_terms, names, terms
 from storage.entries import Entry
 from storage.records import Claim, Evidence, Node, Run
 
@@ -58,8 +58,8 @@ def _first_hops(work: Work, width: int) -> list[str]:
     limits = {"first": {"minItems": 1, "maxItems": min(2, width)}}
     rules = work.rules(question, "decomposition", "craft")
     reply, _ = work.consult("planner", "split", Split, limits=limits, rules=rules, shots=_shots(work))
-    # Names from the prompt's examples leak into its questions.
-    own = [hop for hop in reply.first if name_terms(hop) <= terms(question) and not guards.repeats(hop, question)]
+    # Names from the prompt's examples leak into its questions, and the question's own get lost.
+    own = [hop for hop in reply.first if name_terms(hop) <= terms(question) and (names(hop) or not names(question))]
     if described := rewrite.description(question):
         # It often restates the whole question in other words. A real first hop is a part of it.
         return [hop for hop in own if terms(hop) - {"name"} <= terms(described)] or [_name_of(described)]
@@ -83,27 +83,30 @@ def _shots(work: Work) -> list[tuple[str, str]]:
 
 
 def _from_leads(run: Run, node: Node, width: int) -> list[tree.Draft]:
-    """With no usable plan, look up the names that the first search turned up."""
-    wanted = " ".join(word for word in content_words(node.question)[:12] if not terms(word) & name_terms(node.question))
-    drafts = [
-        tree.Draft(f"Who or what is {lead}?", "A name in the first results.", f"{lead} {wanted}", node.id)
-        for lead in guards.leads(run, [*findings.quotes([node]), *node.seen][:3], 2)
-    ]
-    return guards.admit(run, drafts, width)
+    """With no usable plan, look up the names that the first search turned up. A lone word is often an adjective."""
+    leads = guards.leads(run, [*findings.quotes([node]), *reading.chosen(node.question, node.seen)][:3], 8)
+    drafts = [_look_up(lead, node, node, "A name in the first results.") for lead in leads]
+    return guards.admit(run, sorted(drafts, key=lambda draft: len(draft.question.split()) < 6), min(2, width))
+
+
+def _look_up(name: str, focus: Node, parent: Node, reason: str) -> tree.Draft:
+    wanted = [word for word in content_words(focus.question)[:12] if not terms(word) & name_terms(focus.question)]
+    depends_on = [] if parent.asked else [parent.id]
+    return tree.Draft(f"Who or what is {name}?", reason, " ".join([name, *wanted]), parent.id, depends_on)
 
 
 def reflect(work: Work, width: int) -> list[tree.Draft]:
     run, focus = work.run, work.node
     leaves = [node for node in _verified(run, focus) if not tree.children(run, node)]
-    if compared := comparison.of(focus.question):
-        asked = [(compared.next_question(node.question, node.answer), node) for node in leaves]
-    else:
-        asked = [(_next_hop(run, focus, node), node) for node in leaves]
-    drafts = [
-        tree.Draft(question, f"The next step, now that this is known: {node.answer}", question, node.id, [node.id])
-        for question, node in asked
-        if question
-    ]
+    compared, drafts = comparison.of(focus.question), []
+    for node in leaves:
+        reason = f"The next step, now that this is known: {node.answer}"
+        question = compared.next_question(node.question, node.answer) if compared else _next_hop(run, focus, node)
+        name = rewrite.new_name(node.answer, focus.question)
+        if question and question != focus.question:
+            drafts.append(tree.Draft(question, reason, question, node.id, [node.id]))
+        elif question and name and not node.question.startswith("Who or what"):
+            drafts.append(_look_up(name, focus, node, reason))
     return guards.admit(run, drafts, width)
 
 
