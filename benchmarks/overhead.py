@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import median
 
 from agent.research import tree
-from benchmarks.stand_in import desk_on, questions
+from benchmarks.stand_in import desk_apart, questions
 from storage.records import Run
 
 AT_ONCE = 20
@@ -36,7 +36,7 @@ def timed(desk, asked: list[str]) -> list[tuple[float, Run]]:
 
 data = Path(sys.argv[1])
 asked = questions(data)
-with desk_on(data / "multihop" / "corpus.jsonl", seconds=1) as (desk, _):
+with desk_apart(data / "multihop" / "corpus.jsonl", seconds=1) as desk:
     timed(desk, asked[-1:])  # loads the embedder and the clients
     alone = [pair for question in asked[:ALONE] for pair in timed(desk, [question])]
     together = timed(desk, asked[ALONE : ALONE + AT_ONCE])

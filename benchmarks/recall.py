@@ -79,7 +79,5 @@ for question, ((_, found), _) in zip(questions, turns, strict=True):
     if exact := {ids[at] for at in np.argsort(-similarity)[:TOP] if similarity[at] >= FACT_SIMILARITY}:
         shares.append(len(exact & {item.entry.id for item in found}) / len(exact))
 own, theirs = (median(turn[side][0] for turn in turns) * 1000 for side in (0, 1))
-print(
-    f"{len(ids):,} sentences, {len(questions)} questions: recall {own:.1f} ms, bare {theirs:.1f} ms, {own / theirs:.2f} times"
-)
+print(f"{len(ids):,} sentences: recall {own:.1f} ms, bare {theirs:.1f} ms, {own / theirs:.2f} times")
 print(f"recall@{TOP} against exact search: {fmean(shares):.3f}")

@@ -1,12 +1,15 @@
 """A desk on loopback servers, with a stand-in model that fills a standard budget. For speed and size, never quality."""
 
+import json
 import os
 import re
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from subprocess import PIPE, Popen
 
 from agent.desk import Desk
 from benchmarks.corpus_server import CorpusServer, rows
@@ -29,13 +32,35 @@ def thorough(call: Call) -> dict:
 
 
 @contextmanager
-def desk_on(corpus: Path, seconds: float = 0) -> Iterator[tuple[Desk, ModelServer]]:
+def desk_on(corpus: Path) -> Iterator[tuple[Desk, ModelServer]]:
+    with tempfile.TemporaryDirectory() as home, _served(corpus, 0) as (model, variables):
+        os.environ.update(variables)
+        with Desk(home) as desk:
+            yield desk, model
+
+
+@contextmanager
+def desk_apart(corpus: Path, seconds: float) -> Iterator[Desk]:
+    """With the servers in another process, where they take no turn from the desk's threads."""
+    command = [sys.executable, "-m", "benchmarks.stand_in", corpus, str(seconds)]
+    with tempfile.TemporaryDirectory() as home, Popen(command, stdin=PIPE, stdout=PIPE) as servers:
+        os.environ.update(json.loads(servers.stdout.readline()))
+        with Desk(home) as desk:
+            yield desk
+
+
+@contextmanager
+def _served(corpus: Path, seconds: float) -> Iterator[tuple[ModelServer, dict[str, str]]]:
     def slowly(call: Call) -> dict:
         time.sleep(seconds)
         return thorough(call)
 
-    with tempfile.TemporaryDirectory() as home, ModelServer() as model, CorpusServer(corpus) as search:
-        os.environ.update(OPENAI_BASE_URL=model.url, MEMENTO_TAVILY_URL=search.url, MEMENTO_PAGE_READER="tavily")
+    with ModelServer() as model, CorpusServer(corpus) as search:
         model.on("*", slowly)
-        with Desk(home) as desk:
-            yield desk, model
+        yield model, {"OPENAI_BASE_URL": model.url, "MEMENTO_TAVILY_URL": search.url, "MEMENTO_PAGE_READER": "tavily"}
+
+
+if __name__ == "__main__":
+    with _served(Path(sys.argv[1]), float(sys.argv[2])) as (_, variables):
+        print(json.dumps(variables), flush=True)
+        sys.stdin.read()
