@@ -19,6 +19,7 @@ def main() -> None:
         st.Page("pages/settings.py", title="Settings", icon=":material/tune:"),
     ]
     st.navigation(pages, position="top").run()
+    server.first_page.set()
 
 
 # Navigation lives inside an st.App, so that a deep link cannot reach a page without passing through it.

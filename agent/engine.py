@@ -1,12 +1,12 @@
 """Delivers tickets to workers through DBOS. What is due is decided elsewhere, from the SQL tables."""
 
 import logging
+import sqlite3
 import threading
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from dbos import DBOS, SetWorkflowID, WorkflowSerializationFormat
-from sqlalchemy import select
 
 from agent.errors import DeskError
 from agent.home import Home
@@ -14,7 +14,6 @@ from agent.lab import driver
 from agent.research import ledger, step
 from storage import experiments, runs
 from storage.database import sqlite_url
-from storage.tables import RunRow
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +48,6 @@ class Engine:
         self._stopping = threading.Event()
         self._launched = False
         self._sent: dict[str, float] = {}  # when each ticket in flight was last known to be in hand
-        self._tickets: dict[str, tuple[int, list[str]]] = {}  # by run, with the version that they were read from
         self._thread = threading.Thread(target=self._dispatch, name="dispatcher", daemon=True)
         self._thread.start()
 
@@ -77,11 +75,13 @@ class Engine:
     def _launch(self) -> None:
         if self._launched:
             return
-        workers = self.home.settings.workers
+        workers, file = self.home.settings.workers, self.home.path / "queue.db"
+        with closing(sqlite3.connect(file)) as queue:  # in the default mode, each write stalls all the readers
+            queue.execute("PRAGMA journal_mode=WAL")
         DBOS(
             config={
                 "name": "memento-desk",
-                "system_database_url": sqlite_url(self.home.path / "queue.db"),
+                "system_database_url": sqlite_url(file),
                 "application_version": VERSION,
                 "log_level": "ERROR",
                 "max_executor_threads": workers + 8,
@@ -101,15 +101,7 @@ class Engine:
 
     def _sweep(self) -> None:
         with self.home.db.read() as session:
-            busy = session.execute(select(RunRow.id, RunRow.version).where(RunRow.busy == True)).all()  # noqa: E712
-            known, self._tickets = self._tickets, {}
-            for run_id, version in busy:
-                if run_id in known and known[run_id][0] == version:
-                    self._tickets[run_id] = known[run_id]
-                elif run := runs.load(session, run_id):
-                    self._tickets[run_id] = (version, [ticket.id for ticket in run.tickets])
-            in_flight = experiments.due(session)
-        in_flight += [step_id for _, step_ids in self._tickets.values() for step_id in step_ids]
+            in_flight = [*experiments.due(session), *runs.tickets(session)]
         if finished := self._sent.keys() - set(in_flight):
             self._sent = {step_id: at for step_id, at in self._sent.items() if step_id not in finished}
         fresh = [step_id for step_id in in_flight if step_id not in self._sent]

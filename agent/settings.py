@@ -72,7 +72,7 @@ class Settings(BaseSettings):
     allow_hosts: str = ""
 
     max_proposals: int = Field(10, ge=0, le=100)
-    workers: int = Field(64, ge=1, le=512)
+    workers: int = Field(128, ge=1, le=512)
     lab_runs: int = Field(4, ge=1, le=64)
     retry_seconds: float = Field(20, ge=0)
 

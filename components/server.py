@@ -20,6 +20,9 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
 }
+FIRST_PAGE_SECONDS = 5
+
+first_page = threading.Event()
 
 
 @cache
@@ -31,9 +34,7 @@ def desk() -> Desk:
 async def lifespan(_: object) -> AsyncIterator[None]:
     desk().install_sample()
     desk().setup.prepare_model()
-    # Unfinished runs go on without a visitor. The imports are slow, so the first page does not wait for them.
-    threading.Thread(target=_start_workers, daemon=True).start()
-    threading.Thread(target=desk().setup.check_index, daemon=True).start()
+    threading.Thread(target=_warm_up, daemon=True).start()
     yield
     desk().close()
     # A model call in flight would hold the exit for minutes. Its step is repeated on the next start.
@@ -42,8 +43,11 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     deadline.start()
 
 
-def _start_workers() -> None:
+def _warm_up() -> None:
+    """The imports are slow and would hold up the first page. With no visitor, unfinished runs go on all the same."""
+    first_page.wait(FIRST_PAGE_SECONDS)
     desk().start_workers()
+    desk().setup.check_index()
     gc.freeze()  # or every full collection walks all that was imported, and stalls the live tree
 
 

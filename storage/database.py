@@ -32,6 +32,7 @@ class Database:
         )
         event.listen(self.engine, "connect", _configure)
         event.listen(self.engine, "begin", _begin)
+        self._locking = self.engine.execution_options(begin="BEGIN IMMEDIATE")
         # SQLite makes a blocked writer poll; threads of one process queue here instead.
         self._writer = threading.Lock()
         with FileLock(f"{file}.migrating"):
@@ -45,8 +46,7 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Session]:
         """A transaction that holds the write lock from its start, so what it reads stays true."""
-        engine = self.engine.execution_options(begin="BEGIN IMMEDIATE")
-        with self._writer, Session(engine, expire_on_commit=False) as session, session.begin():
+        with self._writer, Session(self._locking, expire_on_commit=False) as session, session.begin():
             yield session
 
     def meta(self, key: str) -> str | None:

@@ -22,7 +22,7 @@ def find(session: Session, domain_id: int, name: str) -> DocumentRow | None:
 def add(
     session: Session, domain_id: int, name: str, source: Source, spans: Sequence[tuple[int, int, str]], actor: str
 ) -> DocumentRow:
-    sources.keep(session, source, _holder(domain_id, name))
+    sources.keep(session, [source], _holder(domain_id, name))
     document = DocumentRow(
         domain_id=domain_id,
         name=name,
@@ -54,7 +54,7 @@ def redate(session: Session, document: DocumentRow, day: date | None) -> None:
     old = sources.load(session, [document.source_id])[document.source_id]
     new = sources.with_id(old.model_copy(update={"published": day, "modified": None}))
     holder = _holder(document.domain_id, document.name)
-    sources.keep(session, new, holder)
+    sources.keep(session, [new], holder)
     document.source_id, document.published, document.modified = new.id, day, None
     session.flush()
     sources.release(session, holder, but=new.id)

@@ -4,12 +4,18 @@ import secrets
 from datetime import datetime
 
 from pydantic import BaseModel
-from sqlalchemy import delete, select
+from sqlalchemy import JSON, bindparam, delete, insert, select, type_coerce, update
 from sqlalchemy.orm import Session
 
 from storage import sources
 from storage.records import Depth, Event, Rating, Run, RunStatus, Usage, now
 from storage.tables import EntryUseRow, EventRow, RunRow
+
+# Every step runs these, and building a statement takes longer than running it.
+_BODY = select(RunRow.body).where(RunRow.id == bindparam("id"))
+_TICKETS = select(type_coerce(RunRow.body, JSON)["tickets"]).where(RunRow.busy == True)  # noqa: E712
+_UPDATE = update(RunRow).where(RunRow.id == bindparam("run")).values(version=RunRow.version + 1)
+_LOG = insert(EventRow)
 
 
 class RunSummary(BaseModel):
@@ -35,30 +41,39 @@ def new_id() -> str:
 
 
 def load(session: Session, run_id: str) -> Run | None:
-    row = session.get(RunRow, run_id) if run_id.isprintable() else None  # SQLite refuses a lone surrogate
-    return Run.model_validate_json(row.body) if row else None
+    body = session.scalar(_BODY, {"id": run_id}) if run_id.isprintable() else None  # SQLite refuses a lone surrogate
+    return Run.model_validate_json(body) if body else None
+
+
+def tickets(session: Session) -> list[str]:
+    """The ids of all steps in flight. The database picks them out, as parsing whole runs for them is slow."""
+    return [ticket["id"] for own in session.scalars(_TICKETS) for ticket in own]
 
 
 def save(session: Session, run: Run) -> None:
     answer = run.report.answer.text if run.report and run.report.answer else ""
     shared = {name: getattr(run, name) for name in RunSummary.model_fields if name in Run.model_fields}
-    row = session.get(RunRow, run.id) or RunRow(id=run.id, created=run.created, version=0)
-    row.domain_id, row.status, row.busy = run.domain_id, run.status, bool(run.tickets)
-    row.version += 1
-    row.rating, row.experiment = run.rating or "", run.lab.experiment if run.lab else None
     asked = [node.question for node in run.nodes if node.asked]
-    row.folded = "\n".join([run.title, *asked, answer, run.comment]).casefold()
-    row.summary = RunSummary(**shared, answer=answer, sub_questions=len(run.nodes) - 1).model_dump_json()
-    row.body = run.model_dump_json()
-    session.add(row)
-    session.flush()
+    columns = {
+        "domain_id": run.domain_id,
+        "status": run.status,
+        "busy": bool(run.tickets),
+        "rating": run.rating or "",
+        "experiment": run.lab.experiment if run.lab else None,
+        "folded": "\n".join([run.title, *asked, answer, run.comment]).casefold(),
+        "summary": RunSummary(**shared, answer=answer, sub_questions=len(run.nodes) - 1).model_dump_json(),
+        "body": run.model_dump_json(),
+    }
+    if not session.connection().execute(_UPDATE, columns | {"run": run.id}).rowcount:
+        session.execute(insert(RunRow).values(id=run.id, created=run.created, version=1, **columns))
 
-    recorded = set(session.scalars(select(EntryUseRow.entry_id).where(EntryUseRow.run_id == run.id)))
-    used = {ref.id: ref.version for node in run.nodes for ref in node.memory_used if ref.id not in recorded}
-    session.add_all(
-        EntryUseRow(entry_id=entry_id, run_id=run.id, version=version, day=now().date())
-        for entry_id, version in used.items()
-    )
+    if used := {ref.id: ref.version for node in run.nodes for ref in node.memory_used}:
+        recorded = set(session.scalars(select(EntryUseRow.entry_id).where(EntryUseRow.run_id == run.id)))
+        session.add_all(
+            EntryUseRow(entry_id=entry_id, run_id=run.id, version=version, day=now().date())
+            for entry_id, version in used.items()
+            if entry_id not in recorded
+        )
 
 
 def remove(session: Session, run_id: str) -> None:
@@ -68,7 +83,7 @@ def remove(session: Session, run_id: str) -> None:
 
 
 def log(session: Session, run_id: str, event: Event) -> None:
-    session.add(EventRow(run_id=run_id, body=event.model_dump_json()))
+    session.connection().execute(_LOG, {"run_id": run_id, "body": event.model_dump_json()})
 
 
 def events(session: Session, run_id: str) -> list[Event]:

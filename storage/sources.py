@@ -4,10 +4,14 @@ import hashlib
 from collections.abc import Iterable
 
 from sqlalchemy import delete, exists, select
+from sqlalchemy.dialects.sqlite import insert
 from sqlalchemy.orm import Session
 
 from storage.records import Source
 from storage.tables import SourceRow, SourceUseRow
+
+_NEW_SOURCES = insert(SourceRow.__table__).on_conflict_do_nothing()  # type: ignore[arg-type]
+_NEW_USES = insert(SourceUseRow.__table__).on_conflict_do_nothing()  # type: ignore[arg-type]
 
 
 def identify(*content: object) -> str:
@@ -20,11 +24,11 @@ def with_id(source: Source) -> Source:
     return source.model_copy(update={"id": identify(source.url, source.text, *dates, *["part"] * (not source.whole))})
 
 
-def keep(session: Session, source: Source, holder: str) -> None:
-    if not session.scalar(select(exists().where(SourceRow.id == source.id))):
-        session.add(SourceRow(id=source.id, body=source.model_dump_json()))
-        session.flush()
-    session.merge(SourceUseRow(holder=holder, source_id=source.id))
+def keep(session: Session, found: Iterable[Source], holder: str) -> None:
+    if by_id := {source.id: source for source in found}:
+        rows = [{"id": source.id, "body": source.model_dump_json()} for source in by_id.values()]
+        session.execute(_NEW_SOURCES, rows)
+        session.execute(_NEW_USES, [{"holder": holder, "source_id": source_id} for source_id in by_id])
 
 
 def hold(session: Session, source_ids: Iterable[str], holder: str) -> None:
@@ -42,5 +46,5 @@ def release(session: Session, holder: str, but: str = "") -> None:
 
 
 def load(session: Session, source_ids: Iterable[str]) -> dict[str, Source]:
-    rows = session.scalars(select(SourceRow).where(SourceRow.id.in_(set(source_ids))))
-    return {row.id: Source.model_validate_json(row.body) for row in rows}
+    bodies = session.scalars(select(SourceRow.body).where(SourceRow.id.in_(set(source_ids))))
+    return {source.id: source for source in map(Source.model_validate_json, bodies)}

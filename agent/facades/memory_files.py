@@ -57,7 +57,7 @@ class MemoryFiles:
                 session.flush()
                 ids[new] = created.id
             for source in found.sources.values():
-                sources.keep(session, source, "import")
+                sources.keep(session, [source], "import")
             for row in found.rows:
                 for entry in (row.entry, *(old.entry for old in row.past)):
                     entry.domain_id = ids[row.domain]

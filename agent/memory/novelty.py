@@ -6,7 +6,6 @@ from sqlalchemy.orm import Session
 
 from agent.home import Home
 from agent.memory import compare, similar
-from agent.memory.recall import Recalled
 from storage import memory
 from storage.entries import Entry
 from storage.tables import EntryRow
@@ -16,17 +15,23 @@ def unheard(home: Home, candidates: Sequence[Entry]) -> list[Entry]:
     """The candidates that are new. One that only brings a known fact a new source becomes an addition to it."""
     fresh: list[Entry] = []
     for candidate, unapproved in zip(candidates, similar.unapproved(home, candidates), strict=True):
-        vector = home.embedder.one(candidate.text)
-        earlier = [Recalled(entry, float(vector @ home.embedder.one(entry.text))) for entry in fresh]
         with home.db.read() as session:
             same = _same_text(session, candidate)
-        neighbours = [*similar.approved(home, candidate), *unapproved, *earlier]
+        neighbours = [*similar.approved(home, candidate), *unapproved]
         same += [near.entry for near in neighbours if compare.duplicates(candidate, near.entry, near.score)]
+        same += [entry for entry in fresh if _repeats(home, candidate, entry)]
         if not same:
             fresh.append(candidate)
         elif addition := _addition(candidate, same):
             fresh.append(addition)
     return fresh
+
+
+def _repeats(home: Home, new: Entry, old: Entry) -> bool:
+    """Most pairs differ in a name or a figure, which takes no embedding to see."""
+    if not compare.duplicates(new, old, 1):
+        return False
+    return compare.duplicates(new, old, float(home.embedder.one(new.text) @ home.embedder.one(old.text)))
 
 
 def stored(session: Session, entry: Entry) -> bool:

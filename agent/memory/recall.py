@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import TYPE_CHECKING, Literal, Self
 
-from sqlalchemy import exists, select
+from sqlalchemy import bindparam, exists, select
 
 from agent.home import Home
 from agent.memory import draft, retriever
@@ -25,6 +25,13 @@ FACT_SIMILARITY = 0.35
 PER_KIND: dict[Kind, int] = {"fact": 5, "craft": 3, "decomposition": 3, "web_action": 3, "insight": 3, "case": 4}
 CASES_RANKED_BY_Q = 32
 NO_MEMORY = 0  # no domain has this id
+
+_IN_DOMAIN, _PINNED = EntryRow.domain_id == bindparam("domain"), EntryRow.pinned == True  # noqa: E712
+# What a domain has any of, in one statement: nearly every step asks.
+_STOCK = select(
+    exists().where(_IN_DOMAIN, _PINNED),
+    *(exists().where(_IN_DOMAIN, EntryRow.status == "approved", EntryRow.kind == kind) for kind in PER_KIND),
+)
 
 
 @dataclass(frozen=True)
@@ -69,10 +76,10 @@ class Recalled:
 
 def recall(home: Home, view: View, question: str, kinds: Sequence[Kind]) -> list[Recalled]:
     """Best first, with pinned entries ahead of the rest."""
-    approved = (EntryRow.domain_id == view.domain_id, EntryRow.status == "approved")
     with home.db.read() as session:
-        stocked = [kind for kind in kinds if session.scalar(select(exists().where(*approved, EntryRow.kind == kind)))]
-        pinned = memory.where(session, EntryRow.domain_id == view.domain_id, EntryRow.pinned == True)  # noqa: E712
+        has_pinned, *has_kind = session.execute(_STOCK, {"domain": view.domain_id}).one()
+        stocked = [kind for kind, has in zip(PER_KIND, has_kind, strict=True) if has and kind in kinds]
+        pinned = memory.where(session, EntryRow.domain_id == view.domain_id, _PINNED) if has_pinned else []
         hidden = drafts.hidden(session, view.draft) if view.draft else set()
     found = [Recalled(entry, 1.0) for entry in pinned if entry.kind in kinds and view.admits(entry)]
     for kind in kinds if view.draft else stocked:
@@ -101,7 +108,7 @@ def _by_q(home: Home, q: "QFunction", question: str, near: list[Recalled]) -> li
 
 
 def _nearest(home: Home, view: View, question: str, kind: Kind, wanted: int, hidden: set[str]) -> list[Recalled]:
-    fetch = 4 * wanted
+    fetch = wanted + 1
     while True:
         near = home.index.nearest([memory.collection(view.domain_id, kind)], question, fetch)
         scores = {item: score for item, score in near if kind != "fact" or score >= FACT_SIMILARITY}

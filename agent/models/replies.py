@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import suppress
+from functools import cache
 from typing import Any, TypeVar
 
 import json_repair
@@ -59,7 +60,7 @@ def schema(shape: type[BaseModel], limits: dict[str, dict[str, Any]], *, capped:
 
     `limits` adds keywords by field name. `capped` bounds every string and list, which stops a small model's loops.
     """
-    whole = shape.model_json_schema()
+    whole = _plain_schema(shape)
 
     def strict(part: dict[str, Any]) -> dict[str, Any]:
         if "$ref" in part:
@@ -75,3 +76,8 @@ def schema(shape: type[BaseModel], limits: dict[str, dict[str, Any]], *, capped:
         return result
 
     return strict(whole)
+
+
+@cache
+def _plain_schema(shape: type[BaseModel]) -> dict[str, Any]:
+    return shape.model_json_schema()

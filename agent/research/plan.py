@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel
 
-from agent.research import findings, guards, rank, small, tree
+from agent.research import findings, guards, small, tree
 from agent.research.sheet import unique
 from agent.research.work import Effect, Work
 from agent.text.clean import count, shorten
@@ -96,7 +96,7 @@ def reflect(work: Work) -> Effect:
         drafts = small.reflect(work, width)
     elif work.may_call:
         cited = findings.quotes(settled)
-        evidence = unique([*cited, *rank.rerank(focus.question, findings.unread(run), work.home.embedder)])
+        evidence = unique([*cited, *work.unread()])
         reply, _ = work.consult(
             "planner",
             "reflect",

@@ -85,10 +85,13 @@ def _sentences(hit: Hit, prior: float) -> Iterator[_Sentence]:
                 yield (previous := _Sentence(hit.source, start, end, prior, leaning))
 
 
-def rerank(question: str, evidence: Sequence[Evidence], embedder: Embedder) -> list[Evidence]:
+def rerank(question: str, evidence: Sequence[Evidence], embedder: Embedder | None) -> list[Evidence]:
+    """With no embedder, by words alone."""
     texts = [f"{item.title}: {item.header} {item.quote}" for item in evidence]
-    pairs = zip(_word_scores(question, texts), _meaning_scores(question, texts, embedder), strict=True)
-    scores = [0.5 * by_words + by_meaning for by_words, by_meaning in pairs]
+    meanings = _meaning_scores(question, texts, embedder) if embedder else [0.0] * len(texts)
+    scores = [
+        0.5 * by_words + meaning for by_words, meaning in zip(_word_scores(question, texts), meanings, strict=True)
+    ]
     return [evidence[at] for at in sorted(range(len(evidence)), key=lambda at: -scores[at])]
 
 

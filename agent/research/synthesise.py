@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel
 
-from agent.research import evidence, findings, forms, rank, small, tree
+from agent.research import evidence, findings, forms, small, tree
 from agent.research.sheet import unique
 from agent.research.solve import Answer
 from agent.research.work import Effect, Work
@@ -51,7 +51,7 @@ def report(work: Work) -> Effect:
     parts = findings.under(run, run.nodes[0])
     # The root reads the best evidence itself: a wrong child answer must not hide the right sentence.
     quotes = unique([*findings.quotes(parts), *findings.quotes(findings.answered(run))])
-    pool = unique([*quotes, *rank.rerank(focus.question, findings.unread(run), work.home.embedder)])
+    pool = unique([*quotes, *work.unread()])
     result.gaps, result.contradictions = run.gaps, run.contradictions
     form = work.task.form
     if pool and work.may_call and work.small and form != "short":

@@ -76,7 +76,7 @@ def store(session: Session, file: RunFile, domain_id: int) -> Run:
     for source in file.sources:
         if source.id in known and known[source.id].text != source.text:
             raise _damaged(f'its copy of "{source.title[:60]}" was altered')
-        sources.keep(session, source, run.id)
+        sources.keep(session, [source], run.id)
     return run
 
 

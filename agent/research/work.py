@@ -9,7 +9,7 @@ from agent.home import Home
 from agent.memory import cases
 from agent.memory.recall import View, recall
 from agent.models import replies
-from agent.research import rank
+from agent.research import findings, rank
 from agent.research.sheet import Sheet
 from agent.sources.hits import Hit
 from agent.sources.reader import Reader
@@ -90,6 +90,10 @@ class Work:
         found = rank.best_sentences(question, hits, self.home.embedder, 12 if self.small else 40, by_meaning=self.small)
         self.shown.update(item.url for item in found)
         return [item.model_copy(update={"node": self.node.id}) for item in found]
+
+    def unread(self) -> list[Evidence]:
+        """What the run has seen, the best for this step's question first. A large window has room for nearly all."""
+        return rank.rerank(self.node.question, findings.unread(self.run), self.home.embedder if self.small else None)
 
     def consult(
         self,

@@ -129,8 +129,7 @@ class Reader:
     def _keep(self, found: list[Source], lookup: LookupRow | None = None) -> None:
         with self._home.db.write() as session:
             if session.query(RunRow.id).filter_by(id=self._run.id).first():
-                for source in found:
-                    sources.keep(session, source, self._run.id)
+                sources.keep(session, found, self._run.id)
                 if lookup:
                     session.merge(lookup)
 

@@ -28,6 +28,6 @@ FUNCTION_WORDS = {code: frozenset(words.split()) for code, words in _FUNCTION_WO
 def detect(text: str) -> str:
     """The language whose function words are the most frequent. English wins a tie, and when none is found."""
     words = re.findall(r"\w+", text.casefold())
-    scores = {code: sum(word in known for word in words) for code, known in FUNCTION_WORDS.items()}
+    scores = {code: sum(map(known.__contains__, words)) for code, known in FUNCTION_WORDS.items()}
     best = max(scores, key=scores.__getitem__)
     return best if scores[best] >= 2 or not scores["en"] else "en"

@@ -9,6 +9,7 @@ import snowballstemmer
 
 from agent.text.language import FUNCTION_WORDS, detect
 
+LONGEST_CACHED = 600  # characters: questions and quotes, which a run compares again and again
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # scripts without spaces: a character is a word
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 _TOKEN = re.compile(r"[^\W_]+(?:[-'’&][^\W_]+)*|[^\s\w]")
@@ -31,6 +32,7 @@ _SPELLED = "two three four five six seven eight nine ten eleven twelve"
 _NUMBER_WORDS = {word: str(value) for value, word in enumerate(_SPELLED.split(), 2)}
 _MONTH_NAMES = "january february march april may june july august september october november december"
 MONTHS = _MONTH_NAMES.split()
+_SKIPPED = {language: FUNCTION_WORDS["en"] | own for language, own in FUNCTION_WORDS.items()}
 _FULL_MONTH = {month[:3]: month for month in MONTHS} | {"sept": "september"}
 
 
@@ -50,7 +52,7 @@ def unspaced(text: str) -> bool:
 
 
 def content_words(text: str) -> list[str]:
-    skipped = FUNCTION_WORDS["en"] | FUNCTION_WORDS[detect(text)]
+    skipped = _SKIPPED[detect(text)]
     return [fold(word) for word in _WORD.findall(text.lower()) if word not in skipped]
 
 
@@ -61,7 +63,12 @@ def stem(word: str) -> str:
 
 
 def terms(text: str) -> set[str]:
-    return {stem(word) for word in content_words(text)}
+    return set(_terms(text) if len(text) <= LONGEST_CACHED else map(stem, content_words(text)))
+
+
+@lru_cache(maxsize=4096)
+def _terms(text: str) -> tuple[str, ...]:
+    return tuple(map(stem, content_words(text)))
 
 
 def overlap(text: str, other: str) -> float:
@@ -72,7 +79,7 @@ def overlap(text: str, other: str) -> float:
 
 def names(text: str) -> list[str]:
     """Runs of capitalised words, in order. One word that opens a sentence counts too, as it may be a name."""
-    skipped = FUNCTION_WORDS["en"] | FUNCTION_WORDS[detect(text)]
+    skipped = _SKIPPED[detect(text)]
     found: list[str] = []
     run: list[str] = []
     opens_sentence = True
