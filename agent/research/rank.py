@@ -89,9 +89,8 @@ def rerank(question: str, evidence: Sequence[Evidence], embedder: Embedder | Non
     """With no embedder, by words alone."""
     texts = [f"{item.title}: {item.header} {item.quote}" for item in evidence]
     meanings = _meaning_scores(question, texts, embedder) if embedder else [0.0] * len(texts)
-    scores = [
-        0.5 * by_words + meaning for by_words, meaning in zip(_word_scores(question, texts), meanings, strict=True)
-    ]
+    pairs = zip(_word_scores(question, texts), meanings, strict=True)
+    scores = [0.5 * by_words + by_meaning for by_words, by_meaning in pairs]
     return [evidence[at] for at in sorted(range(len(evidence)), key=lambda at: -scores[at])]
 
 

@@ -17,6 +17,7 @@ from storage.records import Claim, Evidence
 
 SENTENCES = 4
 SENTENCES_AT_ROOT = 6
+LOOK_UP = "Who or what is "
 NOT_FOUND = "not found"
 _ASKS_DATE = re.compile(r"^when\b|\b(what|which) (year|date|century)\b|^what (is|was) the (date|year)\b", re.I)
 _ASKS_AMOUNT = re.compile(r"\bhow (many|much|tall|high|large|big)\b|\bwhat percent", re.IGNORECASE)
@@ -28,12 +29,15 @@ class Reading(BaseModel):
 
 
 def answer(work: Work, ranked: Sequence[Evidence], sentences: int = SENTENCES) -> Claim | None:
-    """The answer to the question of the step's node. One call."""
+    """The answer to the question of the step's node. At most one call."""
     question = work.node.question.strip()
     leads = ". ".join(node.question for node in tree.sub_questions(work.run)) if work.node.asked else ""
     shown = chosen(question, ranked, leads)[:sentences]
     if not shown:
         return None
+    if question.startswith(LOOK_UP):  # asked this, it repeats the name
+        work.memory_used += [item.entry for item in shown[:1] if item.entry]
+        return Claim(text=shown[0].quote, verified=True, evidence=shown[:1])
     options = _options(question, shown)
     limits = {"answer": {"enum": options} if options else {"maxLength": 160}}
     reply, sheet = work.consult("solver", "read", Reading, shown, limits)

@@ -24,14 +24,21 @@ def description(question: str) -> str:
     text = question.strip().rstrip("?. ")
     if _COMPARES.search(text) or has_material(question):
         return ""
-    phrases = [text[found.start() :] for found in _DESCRIPTION.finditer(text)][::-1]
+    phrases = [_described(text, found) for found in _DESCRIPTION.finditer(text)][::-1]
     phrases += _POSSESSION.findall(text)
     return next((phrase for phrase in phrases if names(phrase) and terms(text) - terms(phrase)), "")
 
 
+def _described(text: str, opening: re.Match[str]) -> str:
+    """Without the question's own verb, which follows it in "When did the firm that bought Acme close?"."""
+    phrase, inverted = text[opening.start() :], re.search(r"\b(do|does|did) $", text[: opening.start()])
+    return re.sub(r"(?: [a-z]+)+$", "", phrase) if inverted or opening[0].endswith(" of ") else phrase
+
+
 def is_part(part: str, question: str) -> bool:
     """Whether the answer to `part` could take the place of some words of `question`."""
-    return overlap(part, question) >= 0.7 and name_terms(part) <= terms(question) and bool(_around(question, part))
+    own = overlap(part, f"name {question}") >= 0.7 and name_terms(part) <= terms(question)
+    return own and bool(_around(question, part))
 
 
 def substitute(question: str, part: str, answer: str) -> str:

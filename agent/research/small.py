@@ -49,7 +49,7 @@ def _sides(work: Work, compared: Comparison) -> list[str]:
     """The model writes one question, about an X. With the names in view it asks the whole question again."""
     reply, _ = work.consult("planner", "compare", Side, frame=compared.frame)
     sound = len(re.findall(r"\b[XY]\b", reply.question)) == 1
-    before, after = re.split(r"\b[XY]\b", reply.question if sound else "Who or what is X?")
+    before, after = re.split(r"\b[XY]\b", reply.question if sound else f"{reading.LOOK_UP}X?")
     return [before + side + after for side in compared.sides]
 
 
@@ -92,7 +92,7 @@ def _from_leads(run: Run, node: Node, width: int) -> list[tree.Draft]:
 def _look_up(name: str, focus: Node, parent: Node, reason: str) -> tree.Draft:
     wanted = [word for word in content_words(focus.question)[:12] if not terms(word) & name_terms(focus.question)]
     depends_on = [] if parent.asked else [parent.id]
-    return tree.Draft(f"Who or what is {name}?", reason, " ".join([name, *wanted]), parent.id, depends_on)
+    return tree.Draft(f"{reading.LOOK_UP}{name}?", reason, " ".join([name, *wanted]), parent.id, depends_on)
 
 
 def reflect(work: Work, width: int) -> list[tree.Draft]:
@@ -105,7 +105,7 @@ def reflect(work: Work, width: int) -> list[tree.Draft]:
         name = rewrite.new_name(node.answer, focus.question)
         if question and question != focus.question:
             drafts.append(tree.Draft(question, reason, question, node.id, [node.id]))
-        elif question and name and not node.question.startswith("Who or what"):
+        elif question and name and not node.question.startswith(reading.LOOK_UP):
             drafts.append(_look_up(name, focus, node, reason))
     return guards.admit(run, drafts, width)
 
