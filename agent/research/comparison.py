@@ -21,6 +21,7 @@ _EARLIER = re.compile(r"\b(first|earlier|earliest|older|oldest|elder|sooner|befo
 _LATER = re.compile(r"\b(later|latest|last|recent|recently|younger|youngest|newer|newest|after)\b")
 _MORE = re.compile(r"\b(more|most|(larg|bigg|high|tall|long|great|heavi|wid|deep|fast)(er|est))\b")
 _LESS = re.compile(r"\b(less|least|(few|small|low|short|light|narrow|slow|cheap)(er|est))\b")
+_YES_OR_NO = ("Is ", "Are ", "Was ", "Were ", "Do ", "Does ", "Did ", "Have ")
 _SAME = re.compile(r"\bsame ([a-z]+(?: of [a-z]+)?)")
 
 
@@ -60,8 +61,9 @@ class Comparison:
             order, wants_first = values.date_order(*answers), not _LATER.search(self.frame)
         elif self.by_size:
             order, wants_first = values.size_order(*answers), bool(_LESS.search(self.frame))
-        else:
-            return ""
+        else:  # two wordings can mean one thing, so only a match settles it
+            alike = self.sameness and self.frame.startswith(_YES_OR_NO) and terms(answers[0]) == terms(answers[1])
+            return "yes" if alike and not self.chooses else ""
         return self.sides[(order < 0) != wants_first] if order else ""
 
 

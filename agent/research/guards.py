@@ -34,10 +34,11 @@ def admit(run: Run, drafts: Iterable[Draft], limit: int) -> list[Draft]:
 
 def repeats(question: str, other: str) -> bool:
     own, theirs = _gist(question), _gist(other)
-    differing = own ^ theirs
-    if differing & (name_terms(question) | name_terms(other)) or figures(question) != figures(other):
+    differing, named = own ^ theirs, name_terms(question) | name_terms(other)
+    if differing & named or figures(question) != figures(other):
         return False
-    return len(differing) <= 0.2 * len(own | theirs)
+    # Without the names, or a long title would make "Who directed it?" a repeat of "Where was its director born?".
+    return len(differing) <= 0.2 * len((own | theirs) - named)
 
 
 def _gist(question: str) -> set[str]:

@@ -52,5 +52,5 @@ def _amount(text: str) -> tuple[float | None, set[str]]:
         return None, set()
     parts = figures(found[0])
     number = float(next((part for part in parts if part not in _SCALES), 1))
-    unit = terms(" ".join(text[found.end() :].split()[:1])) | set(re.findall("[$€£%]", found[0]))
+    unit = terms(" ".join(re.findall(r"[^\W\d]+", text[found.end() :])[:1])) | set(re.findall("[$€£%]", found[0]))
     return number * max((_SCALES[part] for part in parts if part in _SCALES), default=1), unit
