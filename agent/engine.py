@@ -1,10 +1,12 @@
 """Delivers tickets to workers through DBOS. What is due is decided elsewhere, from the SQL tables."""
 
+import gc
 import logging
 import sqlite3
 import threading
 import time
 from contextlib import closing, suppress
+from itertools import chain
 
 from dbos import DBOS, SetWorkflowID, WorkflowSerializationFormat
 
@@ -48,6 +50,7 @@ class Engine:
         self._stopping = threading.Event()
         self._launched = False
         self._sent: dict[str, float] = {}  # when each ticket in flight was last known to be in hand
+        self._tickets: dict[tuple[str, int], list[str]] = {}  # by run and its version
         self._thread = threading.Thread(target=self._dispatch, name="dispatcher", daemon=True)
         self._thread.start()
 
@@ -88,6 +91,7 @@ class Engine:
             }
         )
         DBOS.launch()
+        gc.set_threshold(max(gc.get_threshold()[0], 50_000))  # or every few steps, a collection walks all imports
         DBOS.register_queue(QUEUE, worker_concurrency=workers, polling_interval_sec=0.1, on_conflict="always_update")
         self._launched = True
         threading.Thread(target=self._catch_up, name="index", daemon=True).start()
@@ -101,7 +105,10 @@ class Engine:
 
     def _sweep(self) -> None:
         with self.home.db.read() as session:
-            in_flight = [*experiments.due(session), *runs.tickets(session)]
+            self._tickets = {
+                run: self._tickets.get(run) or runs.tickets(session, run[0]) for run in runs.busy(session).items()
+            }
+            in_flight = [*experiments.due(session), *chain.from_iterable(self._tickets.values())]
         if finished := self._sent.keys() - set(in_flight):
             self._sent = {step_id: at for step_id, at in self._sent.items() if step_id not in finished}
         fresh = [step_id for step_id in in_flight if step_id not in self._sent]

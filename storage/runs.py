@@ -13,7 +13,8 @@ from storage.tables import EntryUseRow, EventRow, RunRow
 
 # Every step runs these, and building a statement takes longer than running it.
 _BODY = select(RunRow.body).where(RunRow.id == bindparam("id"))
-_TICKETS = select(type_coerce(RunRow.body, JSON)["tickets"]).where(RunRow.busy == True)  # noqa: E712
+_TICKETS = select(type_coerce(RunRow.body, JSON)["tickets"]).where(RunRow.id == bindparam("id"))
+_BUSY = select(RunRow.id, RunRow.version).where(RunRow.busy == True)  # noqa: E712
 _UPDATE = update(RunRow).where(RunRow.id == bindparam("run")).values(version=RunRow.version + 1)
 _LOG = insert(EventRow)
 
@@ -45,9 +46,14 @@ def load(session: Session, run_id: str) -> Run | None:
     return Run.model_validate_json(body) if body else None
 
 
-def tickets(session: Session) -> list[str]:
-    """The ids of all steps in flight. The database picks them out, as parsing whole runs for them is slow."""
-    return [ticket["id"] for own in session.scalars(_TICKETS) for ticket in own]
+def busy(session: Session) -> dict[str, int]:
+    """The version of each run that has steps in flight."""
+    return dict(session.execute(_BUSY).tuples().all())
+
+
+def tickets(session: Session, run_id: str) -> list[str]:
+    """The ids of its steps in flight. The database picks them out, as parsing a whole run for them is slow."""
+    return [ticket["id"] for ticket in session.scalar(_TICKETS, {"id": run_id}) or []]
 
 
 def save(session: Session, run: Run) -> None:

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 import numpy as np
-from sqlalchemy import select
+from sqlalchemy import exists, select
 
 from agent.home import Home
 from agent.memory import compare
 from agent.memory.recall import Recalled
 from agent.memory.vectors import meaning, vectors_of
+from agent.text.words import terms
 from storage import memory
 from storage.entries import Entry
 from storage.tables import EntryRow
@@ -19,6 +20,10 @@ RECENT_UNAPPROVED = 2000  # older ones are still matched by their exact text
 
 
 def approved(home: Home, entry: Entry) -> list[Recalled]:
+    own = (EntryRow.domain_id == entry.domain_id, EntryRow.status == "approved", EntryRow.kind == entry.kind)
+    with home.db.read() as session:
+        if not session.scalar(select(exists().where(*own))):
+            return []
     near = home.index.nearest([memory.collection(entry.domain_id, entry.kind)], meaning(entry), NEIGHBOURS)
     scores = {item: score for item, score in near if score >= SIMILAR and item != entry.id}
     with home.db.read() as session:
@@ -42,6 +47,9 @@ def unapproved(home: Home, entries: Sequence[Entry]) -> list[list[Recalled]]:
     )
     with home.db.read() as session:
         others = memory.where(session, EntryRow.number.in_(recent))
+    # Embedding is the slow part, and two facts with few words in common are never the same fact.
+    facts = [terms(entry.text) for entry in entries if entry.kind == "fact"]
+    others = [other for other in others if len(facts) < len(entries) or _shares_words(terms(other.text), facts)]
     if not others:
         return [[] for _ in entries]
     scores = home.embedder.many(list(map(meaning, entries))) @ vectors_of(home.db, home.embedder, others).T
@@ -49,6 +57,10 @@ def unapproved(home: Home, entries: Sequence[Entry]) -> list[list[Recalled]]:
         [Recalled(other, float(score)) for other, score in zip(others, row, strict=True) if score >= SIMILAR]
         for row in scores
     ]
+
+
+def _shares_words(own: set[str], others: Sequence[set[str]]) -> bool:
+    return any(3 * len(own & theirs) >= len(theirs) for theirs in others)
 
 
 def in_conflict(home: Home, entries: Sequence[Entry]) -> set[str]:
