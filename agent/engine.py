@@ -20,7 +20,7 @@ from storage.database import sqlite_url
 log = logging.getLogger(__name__)
 
 QUEUE = "steps"
-# DBOS strands work queued under another version. The workflow below never changes, so this never does.
+# DBOS strands work queued under another version. The workflow below records nothing, so this never changes.
 VERSION = "1"
 SWEEP_SECONDS = 0.25
 CHECK_SECONDS = 5
@@ -28,15 +28,11 @@ CHECK_SECONDS = 5
 _active: "Engine | None" = None
 
 
-@DBOS.step(name="perform")
-def _perform(step_id: str) -> None:
-    if _active:
-        (driver if step_id.startswith(experiments.PREFIX) else step).perform(_active.home, step_id)
-
-
 @DBOS.workflow(name="deliver", serialization_type=WorkflowSerializationFormat.PORTABLE)
 def _deliver(step_id: str) -> None:
-    _perform(step_id)
+    """It has no DBOS step to record: performing a ticket that is gone does nothing."""
+    if _active:
+        (driver if step_id.startswith(experiments.PREFIX) else step).perform(_active.home, step_id)
 
 
 class Engine:
