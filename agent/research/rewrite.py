@@ -25,14 +25,14 @@ def description(question: str) -> str:
     if _COMPARES.search(text) or has_material(question):
         return ""
     phrases = [_described(text, found) for found in _DESCRIPTION.finditer(text)][::-1]
-    phrases += _POSSESSION.findall(text)
+    phrases = [*_POSSESSION.findall(text), *phrases]
     return next((phrase for phrase in phrases if names(phrase) and terms(text) - terms(phrase)), "")
 
 
 def _described(text: str, opening: re.Match[str]) -> str:
     """Without the question's own verb, which follows it in "When did the firm that bought Acme close?"."""
     phrase, inverted = text[opening.start() :], re.search(r"\b(do|does|did) $", text[: opening.start()])
-    return re.sub(r"(?: [a-z]+)+$", "", phrase) if inverted or opening[0].endswith(" of ") else phrase
+    return re.sub(r"(?<!['’]s)(?: [a-z]+)+$", "", phrase) if inverted or opening[0].endswith(" of ") else phrase
 
 
 def is_part(part: str, question: str) -> bool:
@@ -78,6 +78,8 @@ def _around(question: str, part: str) -> tuple[str, str] | None:
         question[tokens[first].start() : tokens[last].end()],
         question[tokens[last].end() :],
     )
+    if after.strip(" ?") and part.rstrip("?").endswith(after.rstrip("?")):  # "after" in "is named after"
+        after = "?"
     if replaced.count('"') % 2 or replaced.count("(") > replaced.count(")"):
         after = after[1:]
     # A bare name is no description: "Who directed Acme?" must not turn "When was Acme made?" into another question.

@@ -1,0 +1,62 @@
+"""Whole runs with the code's help for a small model."""
+
+import pytest
+
+from agent.research import budget
+from tests.support import ask
+
+PAGES = {
+    "Acme": "Acme is a maker of pumps. It opened in 1990. Acme was founded by Ann Lee.",
+    "Globex": "Globex opened on 3 May 1971. It bought Initech in 2020.",
+    "Globex leadership": "Globex is led by Bo Ek. The head office of Globex is in Orvel.",
+    "Hooli": "Hooli opened in 1850.",
+}
+READINGS = {
+    "When did Acme open?": "1990",
+    "When did Globex open?": "3 May 1971",
+    "Which firm bought Initech?": "Globex",
+    "Who leads Globex?": "Bo Ek",
+    "Where is Globex based?": "Orvel",
+}
+
+
+@pytest.fixture(autouse=True)
+def small(model, search, monkeypatch):
+    profile = budget.profile
+    monkeypatch.setattr(budget, "profile", lambda *given: profile(*given).model_copy(update={"small": True}))
+    results = [{"url": f"https://a.example/{at}", "title": t, "content": c} for at, (t, c) in enumerate(PAGES.items())]
+    search.on("search", {"results": results})
+    model.on("compare", {"question": "When did X open?"})
+    model.on("split", {"first": ["Which firm bought Initech?"]})
+    model.on("read", lambda call: {"answer": READINGS.get(call.about, "not found")})
+
+
+def test_two_dates_are_read_apart_and_compared_by_code(desk, model):
+    report = ask(desk, "Which opened first, Acme or Globex?", depth="quick").report
+
+    assert (report.answer.text, report.answer.verified) == ("Globex", True)
+    assert [item.quote for item in report.answer.evidence] == ["It opened in 1990.", "Globex opened on 3 May 1971."]
+    (call,) = model.calls("read", about="When did Acme open?")
+    assert "Hooli" not in call.prompt
+    assert call.body["response_format"]["json_schema"]["schema"]["properties"]["answer"]["enum"] == [
+        "1990",
+        "not found",
+    ]
+
+
+def test_a_choice_that_the_values_do_not_settle_is_marked_as_a_judgement(desk, model):
+    model.on("read", {"answer": "not found"}, about="When did Acme")
+    model.on("read", {"answer": "Acme"}, about="Which opened")
+
+    answer = ask(desk, "Which opened first, Acme or Globex?", depth="quick").report.answer
+
+    assert (answer.text, answer.verified) == ("Acme", False)
+
+
+def test_a_remembered_first_hop_leaves_one_search(desk):
+    first = ask(desk, "Who leads the firm that bought Initech?", depth="quick")
+    desk.memory.approve([entry.id for entry in desk.memory.entries(run_id=first.id)])
+    second = ask(desk, "Where is the firm that bought Initech based?", depth="quick")
+
+    assert [(run.report.answer.text, run.usage.searches) for run in (first, second)] == [("Bo Ek", 3), ("Orvel", 1)]
+    assert second.nodes[1].from_memory
