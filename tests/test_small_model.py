@@ -38,7 +38,8 @@ def test_two_dates_are_read_apart_and_compared_by_code(desk, model):
     assert [item.quote for item in report.answer.evidence] == ["It opened in 1990.", "Globex opened on 3 May 1971."]
     (call,) = model.calls("read", about="When did Acme open?")
     assert "Hooli" not in call.prompt
-    assert call.body["response_format"]["json_schema"]["schema"]["properties"]["answer"]["enum"] == [
+    schema = call.body["response_format"]["json_schema"]["schema"]
+    assert schema["properties"]["answer"]["enum"] == [
         "1990",
         "not found",
     ]

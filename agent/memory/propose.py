@@ -60,10 +60,9 @@ def propose(work: Work) -> Effect:
 
 def fact_from(run: Run, claim: Claim, node: Node | None) -> Entry:
     dates = [item.modified or item.published for item in claim.evidence]
-    bare = not compare.stands_alone(claim.text) and [item.kind for item in claim.evidence] == ["quote"]
     return Entry(
         domain_id=run.domain_id,
-        text=one_line(claim.evidence[0].quote) if bare else claim.text,  # for a bare name, keep the sentence
+        text=_statement(claim, node),
         evidence=[item.model_copy(update={"entry": None}) for item in claim.evidence],
         doubt=claim.doubt,
         dated=max(filter(None, dates)) if dates and all(dates) else None,
@@ -72,6 +71,14 @@ def fact_from(run: Run, claim: Claim, node: Node | None) -> Entry:
         nodes=[node.id] if node else sorted({item.node for item in claim.evidence} - {""}),
         question=shorten(node.question, 600) if node else "",
     )
+
+
+def _statement(claim: Claim, node: Node | None) -> str:
+    """For a bare name, its sentence. If that leans on another ("It bought Acme."), the question with its answer."""
+    if compare.stands_alone(claim.text) or [item.kind for item in claim.evidence] != ["quote"]:
+        return claim.text
+    quote = one_line(claim.evidence[0].quote)
+    return quote if compare.stands_alone(quote) or not node else f"{node.question} {claim.text.rstrip('.')}."
 
 
 def facts_of(run: Run) -> list[Entry]:

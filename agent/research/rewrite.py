@@ -84,7 +84,8 @@ def _around(question: str, part: str) -> tuple[str, str] | None:
         after = after[1:]
     # A bare name is no description: "Who directed Acme?" must not turn "When was Acme made?" into another question.
     describes = terms(replaced) - name_terms(question)
-    if not describes or not terms(f"{before} {after}") or (_COMPARES.search(replaced) and not _COMPARES.search(part)):
+    asks_more = terms(f"{before} {after}") or (before.startswith(("Where", "When")) and not part.startswith(before[:4]))
+    if not describes or not asks_more or (_COMPARES.search(replaced) and not _COMPARES.search(part)):
         return None
     return before, ("'s" if re.search(r"['’]s$", replaced) else "") + after
 
