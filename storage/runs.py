@@ -48,7 +48,7 @@ def load(session: Session, run_id: str) -> Run | None:
 
 def busy(session: Session) -> dict[str, int]:
     """The version of each run that has steps in flight."""
-    return {run_id: version for run_id, version in session.execute(_BUSY)}
+    return {row.id: row.version for row in session.execute(_BUSY)}
 
 
 def tickets(session: Session, run_id: str) -> list[str]:

@@ -73,10 +73,10 @@ def checked(text: str, evidence: Sequence[Evidence]) -> Claim:
     return Claim(text=text, verified=not problem, evidence=list(evidence), doubt=problem)
 
 
-def focused(found: Claim, question: str) -> Claim:
+def focused(found: Claim, question: str, shown: Sequence[Evidence]) -> Claim:
     """A short answer with only the quote that best ties it to its question, if one quote does."""
-    wanted = terms(question)
-    ranked = sorted(found.evidence, key=lambda item: -len(wanted & terms(item.quote)))
+    wanted = terms(f"{question} {found.text}")
+    ranked = sorted(shown, key=lambda item: -len(wanted & terms(item.quote)))
     subject = name_terms(question)
     tied = (item for item in ranked if subject <= terms(f"{item.title} {item.quote}") and not doubt(found.text, [item]))
     best = next(tied, None)

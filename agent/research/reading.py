@@ -45,7 +45,8 @@ def answer(work: Work, ranked: Sequence[Evidence], sentences: int = SENTENCES) -
         return None
     if reply.answer in language.YES_AND_NO or comparison.of(question):
         return evidence.judged(reply.answer, sheet.lines)
-    return evidence.focused(evidence.claim(reply.answer, range(1, len(sheet.lines) + 1), sheet), question)
+    found = evidence.claim(reply.answer, range(1, len(sheet.lines) + 1), sheet)
+    return evidence.focused(found, question, sheet.lines)
 
 
 def chosen(question: str, ranked: Sequence[Evidence], leads: str = "") -> list[Evidence]:
