@@ -23,7 +23,7 @@ class CorpusServer(SearchServer):
     def __init__(self, corpus: Path, most: int = 20) -> None:
         super().__init__()
         self.documents, self._most = rows(corpus), most
-        self._by_url = {SITE + document["id"]: document for document in self.documents}
+        self.by_url = {SITE + document["id"]: document for document in self.documents}
         self._turn, self._db = threading.Lock(), sqlite3.connect(":memory:", check_same_thread=False)
         self._db.execute("CREATE VIRTUAL TABLE words USING fts5(title, text, tokenize='porter unicode61')")
         self._db.executemany("INSERT INTO words VALUES (:title, :text)", self.documents)
@@ -41,7 +41,7 @@ class CorpusServer(SearchServer):
     def _default(self, call: Call) -> Reply:
         if call.name == "extract":
             urls = [call.body["urls"]] if isinstance(call.body["urls"], str) else call.body["urls"]
-            return {"results": [{"url": url, "raw_content": self._by_url[url]["text"]} for url in urls]}
+            return {"results": [{"url": url, "raw_content": self.by_url[url]["text"]} for url in urls]}
         found = self.find(call.body["query"], min(self._most, call.body.get("max_results") or 5))
         return {
             "results": [

@@ -14,6 +14,7 @@ from agent.desk import Desk
 from agent.facades.lab_plans import Conditions
 from agent.lab.results import Results
 from agent.lab.scoring import SUCCESS, evidence_recall, f1
+from agent.lab.statistics import Estimate
 from agent.sources.reader import RESULTS
 from benchmarks.corpus_server import CorpusServer
 from storage.lab_records import Trial
@@ -47,16 +48,26 @@ def evaluate(desk: Desk, file: Path, count: int, arms: list[str]) -> Results:
     return desk.lab.results(desk.lab.wait(begun.id).id)
 
 
+def spread(estimate: Estimate) -> str:
+    return f"{estimate.mean:.3f} ({estimate.low:.2f} to {estimate.high:.2f})"
+
+
 def show(desk: Desk, results: Results, search: CorpusServer) -> None:
     for row in results.scored:
         used, count = row.usage, row.score.n
         scored = [trial for trial in row.trials if trial.state == "scored"]
-        outcomes = Counter(outcome(trial, desk.runs.get(trial.run_id), search) for trial in scored)
-        print(f"{row.name}: F1 {row.score}, all support shown for {row.measures['all_evidence']:.0%}")
+        runs = [desk.runs.get(trial.run_id) for trial in scored]
+        outcomes = Counter(outcome(trial, run, search) for trial, run in zip(scored, runs, strict=True))
+        quotes = [item for run in runs if run.report for claim in run.report.claims for item in claim.evidence]
+        exact = [item.quote in search.by_url[item.url]["text"] for item in quotes]
+        print(
+            f"{row.name} on {count}: F1 {spread(row.score)}, all support shown for {row.measures['all_evidence']:.0%}"
+        )
         print(f"  a question: {used.searches / count:.1f} searches, {used.tokens / count:.0f} tokens")
         print(f"  {dict(outcomes.most_common())}")
+        print(f"  {sum(exact)} of {len(quotes)} quotes are in their source")
     for difference in results.differences:
-        print(difference)
+        print(f"{difference.of} against {difference.against}: {spread(difference.gain)}")
 
 
 if __name__ == "__main__":

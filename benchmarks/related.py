@@ -14,6 +14,7 @@ from agent.desk import Desk
 from agent.lab import statistics
 from agent.lab.scoring import f1
 from benchmarks.corpus_server import CorpusServer, rows
+from benchmarks.quality import spread
 from storage.records import Run
 
 
@@ -41,7 +42,7 @@ def compare(desk: Desk, pairs: list[dict]) -> None:
         print(f"{name}: {searches[name]} searches, F1 {fmean(scores[name]):.2f} on {len(own)} questions")
     print(f"{1 - searches['with memory'] / searches['without memory']:.0%} fewer searches")
     paired = list(zip(scores["with memory"], scores["without memory"], strict=True))
-    print(statistics.difference("with memory", "without memory", paired, 0))
+    print("F1 gained:", spread(statistics.difference("with memory", "without memory", paired, 0).gain))
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ _INLINE = re.compile(rf"(?<= )(?P<a>{_NAME}),? (?P<joint>or|and) (?:the )?(?P<b>
 _TOGETHER = re.compile(r"\b(both|same|share[sd]?|in common|each)\b", re.IGNORECASE)
 _EARLIER = re.compile(r"\b(first|earlier|earliest|older|oldest|elder|sooner|before)\b")
 _LATER = re.compile(r"\b(later|latest|last|recent|recently|younger|youngest|newer|newest|after)\b")
-_MORE = re.compile(r"\b(more|most|(larg|bigg|high|tall|long|great|heavi|wid|deep|fast)(er|est))\b")
+_MORE = re.compile(r"\b(more|most|(larg|bigg|high|tall|long|great|heavi|wid|deep|fast)(er|est))\b(?! recent)")
 _LESS = re.compile(r"\b(less|least|(few|small|low|short|light|narrow|slow|cheap)(er|est))\b")
 _YES_OR_NO = ("Is ", "Are ", "Was ", "Were ", "Do ", "Does ", "Did ", "Have ")
 _SAME = re.compile(r"\bsame ([a-z]+(?: of [a-z]+)?)")
@@ -33,11 +33,11 @@ class Comparison:
 
     @property
     def by_time(self) -> bool:
-        return self.chooses and bool(_EARLIER.search(self.frame) or _LATER.search(self.frame))
+        return self.chooses and not self.by_size and bool(_EARLIER.search(self.frame) or _LATER.search(self.frame))
 
     @property
     def by_size(self) -> bool:
-        return self.chooses and not self.by_time and bool(_MORE.search(self.frame) or _LESS.search(self.frame))
+        return self.chooses and bool(_MORE.search(self.frame) or _LESS.search(self.frame))
 
     @property
     def sameness(self) -> str:

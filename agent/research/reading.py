@@ -21,7 +21,7 @@ LOOK_UP = "Who or what is "
 NOT_FOUND = "not found"
 _ASKS_DATE = re.compile(r"^when\b|\b(what|which) (year|date|century)\b|^what (is|was) the (date|year)\b", re.I)
 _ASKS_AMOUNT = re.compile(r"\bhow (many|much|tall|high|large|big)\b|\bwhat percent", re.IGNORECASE)
-_YES_OR_NO = re.compile(r"(is|are|was|were|do|does|did|has|have|had|can|will) (?!.*\bor\b)", re.IGNORECASE)
+_YES_OR_NO = re.compile(r"(is|are|was|were|do|does|did|has|have|had|can|will) (?!you |.*\bor\b)", re.IGNORECASE)
 
 
 class Reading(BaseModel):

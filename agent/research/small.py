@@ -184,15 +184,14 @@ def rules(run: Run) -> list[dict[str, object]]:
     focus = run.node(run.focus)
     found: list[dict[str, object]] = []
     for node in _restated(run, focus):
-        if node.finding and node.finding.verified:
-            first = run.node(node.depends_on[0])
-            pattern, hop = rewrite.masked([rewrite.description(focus.question) or focus.question, first.question])
-            found.append(
-                {
-                    "kind": "decomposition",
-                    "when": f'a question has words like "{pattern}"',
-                    "advice": f'first ask "{hop}" and then ask the question again with the name found',
-                    "steps": [int(first.id[1:]), int(node.id[1:])],
-                }
-            )
+        first = next(tree.ancestors(run, node))
+        pattern, hop = rewrite.masked([rewrite.description(focus.question) or focus.question, first.question])
+        found.append(
+            {
+                "kind": "decomposition",
+                "when": f'a question has words like "{pattern}"',
+                "advice": f'first ask "{hop}" and then ask the question again with the name found',
+                "steps": [int(first.id[1:]), int(node.id[1:])],
+            }
+        )
     return found

@@ -39,7 +39,7 @@ def _parts(text: str) -> list[int]:
 
 
 def size_order(one: str, other: str) -> int:
-    """As `date_order`, for two amounts. Amounts in different units cannot be told apart."""
+    """As `date_order`, for two amounts. It cannot be told if their units differ, or if one may be a date."""
     (own, unit), (theirs, their_unit) = _amount(one), _amount(other)
     if own is None or theirs is None or unit != their_unit:
         return 0
@@ -48,7 +48,7 @@ def size_order(one: str, other: str) -> int:
 
 def _amount(text: str) -> tuple[float | None, set[str]]:
     found = AMOUNT.search(text)
-    if not found:
+    if not found or ((date := DATE.search(text)) and date.start() <= found.start()):
         return None, set()
     parts = figures(found[0])
     number = float(next((part for part in parts if part not in _SCALES), 1))
