@@ -1,4 +1,4 @@
-"""Recall over 55,000 real sentences, against a bare embedding and Chroma query, and against exact search.
+"""Recall over up to 55,000 real sentences, against a bare embedding and Chroma query, and against exact search.
 
 python -m benchmarks.recall DATA HOME [SIZE]
 
