@@ -51,9 +51,13 @@ class Comparison:
             return ""
         if self.by_time:
             return f"When did {answer} die?" if re.search(r"\bdied?\b", self.frame) else f"When was {answer} born?"
-        if self.sameness and not terms(self.sameness) & terms(question):
+        if not self.is_informed_by(question):
             return f"What is the {self.sameness} of {answer}?"
         return ""
+
+    def is_informed_by(self, question: str) -> bool:
+        """Whether a side's question asks for what is compared: two films of one year need not be of one country."""
+        return not self.sameness or bool(terms(self.sameness) & terms(question))
 
     def verdict(self, answers: Sequence[str]) -> str:
         """The answer that follows from one answer for each side, or nothing if it takes judgement."""

@@ -97,9 +97,8 @@ def _look_up(name: str, focus: Node, parent: Node, reason: str) -> tree.Draft:
 
 def reflect(work: Work, width: int) -> list[tree.Draft]:
     run, focus = work.run, work.node
-    leaves = [node for node in _verified(run, focus) if not tree.children(run, node)]
     compared, drafts = comparison.of(focus.question), []
-    for node in leaves:
+    for node in _verified_leaves(run, focus):
         reason = f"The next step, now that this is known: {node.answer}"
         question = compared.next_question(node.question, node.answer) if compared else _next_hop(run, focus, node)
         name = rewrite.new_name(node.answer, focus.question)
@@ -112,6 +111,10 @@ def reflect(work: Work, width: int) -> list[tree.Draft]:
 
 def _verified(run: Run, focus: Node) -> list[Node]:
     return [node for node in findings.under(run, focus) if node.finding and node.finding.verified]
+
+
+def _verified_leaves(run: Run, focus: Node) -> list[Node]:
+    return [node for node in _verified(run, focus) if not tree.children(run, node)]
 
 
 def _next_hop(run: Run, focus: Node, node: Node) -> str:
@@ -143,7 +146,7 @@ def report(work: Work, pool: Sequence[Evidence]) -> tuple[Claim | None, list[Cla
     """The short answer, and the findings as its claims."""
     run, focus = work.run, work.node
     claims = [as_claim(node) for node in findings.under(run, focus)]
-    leaves = [node for node in _verified(run, focus) if not tree.children(run, node)]
+    leaves = _verified_leaves(run, focus)
     compared = comparison.of(focus.question)
     sides = _by_side(run, compared, leaves) if compared else []
     if compared and sides and (verdict := compared.verdict([node.answer for node in sides])):
@@ -167,7 +170,7 @@ def _by_side(run: Run, compared: Comparison, leaves: Sequence[Node]) -> list[Nod
             for leaf in leaves
             if any(side in node.question and not node.asked for node in (leaf, *tree.ancestors(run, leaf)))
         ]
-        found += own[:1]
+        found += [leaf for leaf in own if compared.is_informed_by(leaf.question)][:1]
     return found if len({node.id for node in found}) == 2 else []
 
 
