@@ -15,6 +15,7 @@ __all__ = ["main"]
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 app.command()(serve.serve)
+app.command()(serve.mcp)
 app.command()(runs.ask)
 app.command()(library.read)
 app.add_typer(runs.app, name="runs")
@@ -38,7 +39,7 @@ def doctor(
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Check the data folder, the model, the search and the index."""
+    """Check the data folder, the model, the search, the index and the tools."""
     with opened() as desk:
         if rebuild_index:
             desk.setup.rebuild_index()

@@ -35,3 +35,14 @@ class SourceError(DeskError):
 
 class RefusedError(SourceError):
     """A page must not be read, by its site's rules or ours. No other way to it is tried."""
+
+
+class MissingExtraError(SourceError):
+    def __init__(self, what: str, extra: str) -> None:
+        super().__init__(
+            f'{what} needs an extra. In the folder of Memento Desk, run: .venv/bin/pip install -e ".[{extra}]"'
+        )
+
+
+class NoModelError(SourceError):
+    """A picture or a recording, and no model set that could read it."""

@@ -11,6 +11,7 @@ from agent.errors import DeskError
 from agent.index import Index
 from agent.models.builtin import BuiltinModel
 from agent.settings import Settings
+from agent.tools.toolbox import Toolbox
 from storage.database import Database, NewerDataError
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ class Home:
             raise DeskError(f"The data folder {path} cannot be opened ({cause}). Check MEMENTO_HOME.") from error
         self.builtin = BuiltinModel()
         self.index = Index(self.path, self.db, lambda: self.embedder)
+        self.tools = Toolbox(self.path)
         self.changed = threading.Event()  # a run has new steps to deliver
         self._lock = threading.RLock()
         self._settings: tuple[object, Settings] | None = None
@@ -64,6 +66,7 @@ class Home:
             return self._embedder[1]
 
     def close(self) -> None:
+        self.tools.close()
         self.index.close()
         self.builtin.close()
         self.db.engine.dispose()

@@ -13,7 +13,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from agent.errors import DeskError
 
-KEY_FIELDS = ("openai_api_key", "tavily_api_key")
+KEY_FIELDS = ("openai_api_key", "tavily_api_key", "transcription_api_key")
 
 
 def _address(value: str) -> str:
@@ -71,6 +71,15 @@ class Settings(BaseSettings):
     page_timeout: float = Field(20, gt=0)
     allow_hosts: str = ""
 
+    browser: bool = False
+    calculation: bool = False
+    tool_timeout: float = Field(60, gt=0)
+    model_sees: bool = False
+    vision_model: str = ""
+    transcription_model: str = ""
+    transcription_url: Address = ""
+    transcription_api_key: Key = SecretStr("")
+
     max_proposals: int = Field(10, ge=0, le=100)
     workers: int = Field(128, ge=1, le=512)
     lab_runs: int = Field(4, ge=1, le=64)
@@ -83,6 +92,11 @@ class Settings(BaseSettings):
     @property
     def model_host(self) -> str:
         return urlsplit(self.openai_base_url).hostname or "api.openai.com"
+
+    @property
+    def seeing_model(self) -> str:
+        """The model that describes pictures, if there is one."""
+        return "" if self.uses_builtin_model else self.vision_model or self.model * self.model_sees
 
     @property
     def uses_tavily(self) -> bool:

@@ -6,14 +6,12 @@ A stand-in model searches until its steps run out. The whole history is what a c
 once, and every earlier observation and reply, without the summaries.
 """
 
-import json
-import re
 import sys
 from pathlib import Path
 
-from agent.text.clean import estimate_tokens
 from benchmarks.stand_in import desk_on, questions
 from tests.servers import Call, sub_question, turn
+from tests.support import against_full_history
 
 NODES = 5
 
@@ -35,11 +33,6 @@ with desk_on(data / "multihop" / "corpus.jsonl") as (desk, model):
             desk.runs.wait(desk.runs.start("A survey", caps={"steps": steps, "waves": 1}).id)
             if len(calls := model.calls("solve")) < steps:
                 continue  # it repeated a query
-            nodes, history = nodes + 1, 0
-            for call in calls:
-                system, user = (message["content"] for message in call.body["messages"])
-                observation = re.sub(r"Earlier steps:.*?</findings>", "", user, flags=re.DOTALL)
-                chained += estimate_tokens(system + user)
-                whole += history + estimate_tokens(system + observation)
-                history += estimate_tokens(observation + json.dumps(searching(call) | {"summary": ""}))
+            own, full = against_full_history(calls, list(map(searching, calls)))
+            nodes, chained, whole = nodes + 1, chained + own, whole + full
         print(f"{nodes} nodes of {steps} steps: {chained:,} tokens against {whole:,}, {1 - chained / whole:.0%} fewer")

@@ -9,7 +9,7 @@ from agent.desk import DeskError
 from agent.facades.domains import SAMPLE, Domain
 from agent.research.budget import DEPTHS
 from agent.text.clean import count
-from agent.views.labels import SUPERVISION
+from agent.views.labels import SUPERVISION, TOOLS
 from agent.views.progress import duration
 from components import model_status, question, upload
 from components.domain_picker import pick_domain
@@ -39,7 +39,7 @@ def ask() -> None:
             supervision = st.selectbox("Supervision", SUPERVISION, format_func=SUPERVISION.__getitem__, width=170)
             st.space("stretch")
             documents = desk().library.count(domain.name)
-            sourceless = not (documents or settings.web_provider)
+            sourceless = not (documents or settings.web_provider or {"browser", "mcp"} & set(desk().setup.tools()))
             go = st.button("Research", type="primary", icon=":material/arrow_forward:", disabled=sourceless)
         with asked:
             typed = question.fields(template)
@@ -78,16 +78,19 @@ def _options(domain: Domain, documents: int) -> dict[str, Any]:
             library = st.checkbox(
                 f"Search the library ({count(documents, 'document')})", documents > 0, disabled=not documents
             )
+            tools = [tool for tool in desk().setup.tools() if st.checkbox(TOOLS[tool], True)]
         with st.container(horizontal=True, vertical_alignment="bottom"):
             dollars = st.number_input("Money cap, in dollars", 0.0, value=None, placeholder="No cap", width=180)
             as_of = day_input("As of", None, help="Nothing from after this day reaches the model.", width=180)
             undated = st.checkbox("Let undated sources in", disabled=not as_of)
+        offline = not web and "browser" not in tools
         with st.container(horizontal=True):
-            only = st.text_input("Only these sites", placeholder="Any site", disabled=not web)
-            blocked = st.text_input("Never these sites", placeholder="example.com, example.org", disabled=not web)
+            only = st.text_input("Only these sites", placeholder="Any site", disabled=offline)
+            blocked = st.text_input("Never these sites", placeholder="example.com, example.org", disabled=offline)
     return {
         "web": web,
         "library": library,
+        "tools": tools,
         "as_of": as_of,
         "undated": undated,
         "only_sites": [only],

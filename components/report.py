@@ -37,5 +37,5 @@ def _source(run: Run, item: Evidence) -> None:
             if st.button("Show in the tree", icon=":material/account_tree:"):
                 st.session_state[f"selected-{run.id}"] = finder.id
                 st.rerun()
-    if stored := desk().library.source(item.source):
+    if not item.program and (stored := desk().library.source(item.source)):
         part("source", stored, item, 700)

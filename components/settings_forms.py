@@ -43,8 +43,8 @@ class Form:
         if saved and name not in self.fixed and st.checkbox("Remove the saved key", key=f"remove-{name}"):
             self.values[name] = ""
 
-    def submit(self, name: str, check: Callable[[], Check]) -> bool:
-        if not st.button("Save and test", key=f"save-{name}", type="primary"):
+    def submit(self, name: str, check: Callable[[], Check] | None = None) -> bool:
+        if not st.button("Save and test" if check else "Save", key=f"save-{name}", type="primary"):
             return False
         try:
             desk().setup.save(**{field: value for field, value in self.values.items() if field not in self.fixed})
@@ -52,7 +52,7 @@ class Form:
             part("note", str(error), "bad", "Not saved.")
             return False
         with st.spinner("Testing"):
-            result = check()
+            result = check() if check else Check(name, True, "")
         part("note", result.detail, *(("good", "Saved.") if result.ok else ("bad", "Saved, but the test failed.")))
         return True
 
@@ -142,6 +142,35 @@ def search() -> None:
                 st.text_input, "tavily_url", "Address of a Tavily-compatible server", placeholder="Tavily itself"
             )
         form.submit("search", desk().setup.check_search)
+
+
+def tools() -> None:
+    form = Form()
+    with st.container(border=True):
+        st.subheader("Tools", anchor=False)
+        form.field(st.checkbox, "browser", "A browser, for sites that need scripts or navigation")
+        form.field(st.checkbox, "calculation", "Calculation, in a sandbox with no files and no network")
+        try:
+            file, servers = desk().setup.mcp_servers()
+            part("muted", f"MCP servers: {', '.join(servers) or 'none'}. They are listed in {file}, never on a page.")
+        except DeskError as error:
+            part("note", str(error), "bad")
+        form.submit("tools", desk().setup.check_tools)
+
+
+def media() -> None:
+    form = Form()
+    with st.container(border=True):
+        st.subheader("Pictures and recordings", anchor=False)
+        part("muted", "A model turns them into library text, which is labelled as model-made wherever it is cited.")
+        form.field(st.checkbox, "model_sees", "The model can see, so show it the browser's screenshots")
+        with st.container(horizontal=True):
+            form.field(st.text_input, "vision_model", "Vision model", placeholder="The model, if it can see")
+            form.field(st.text_input, "transcription_model", "Transcription model", placeholder="Such as whisper-1")
+        with st.expander("More", type="compact"):
+            form.field(st.text_input, "transcription_url", "Transcription server", placeholder="The model server")
+            form.key("transcription_api_key", "Its key")
+        form.submit("media")
 
 
 def memory() -> None:

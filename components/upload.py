@@ -29,7 +29,7 @@ def uploader(domain: Domain, *, folder: bool = False) -> None:
 
         results = desk().library.upload([(file.name, file.getvalue()) for file in chosen], domain.name, progress)
         st.session_state.update(uploads=batch + 1, remarks=[item for item in results if item.error or item.note])
-        if added := sum(not result.error for result in results):
+        if added := sum(result.status not in ("failed", "skipped") for result in results):
             tell(f"{count(added, 'document')} added.")
         st.rerun()
 
@@ -41,6 +41,11 @@ def remarks() -> None:
         if result.error:
             part("note", result.error, "bad", f"{result.name} was not added.")
         else:
-            part("note", result.note, "caution", f"{result.name} was added.")
+            part(
+                "note",
+                result.note,
+                "caution",
+                f"{result.name} was {'skipped' if result.status == 'skipped' else 'added'}.",
+            )
     if len(results) > NAMED:
         part("muted", f"And {len(results) - NAMED:,} more. `memento library add` lists them all.")

@@ -1,7 +1,8 @@
 """A run and its parts, as they are stored."""
 
+import secrets
 from datetime import UTC, date, datetime
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 from pydantic import BaseModel, Field
 
@@ -10,12 +11,20 @@ ROOT = "n0"
 Depth = Literal["quick", "standard", "deep"]
 Supervision = Literal["auto", "plan", "waves"]
 RunStatus = Literal["running", "waiting", "paused", "failed", "cancelled", "done"]
-NodeStatus = Literal["proposed", "open", "working", "answered", "not_found", "failed", "pruned", "skipped"]
+NodeStatus = Literal["proposed", "open", "working", "asking", "answered", "not_found", "failed", "pruned", "skipped"]
 StepKind = Literal["scout", "plan", "restate", "solve", "reflect", "synthesise", "report", "propose", "answer", "react"]
 Method = Literal["tree", "closed-book", "few-shot", "one-search", "react"]
 AnswerForm = Literal["short", "choice", "list"]
 Rating = Literal["good", "poor"]
-Action = Literal["SEARCH_MEMORY", "SEARCH_WEB", "SCRAPE_RESULTS", "GENERATE_ANSWER"]
+Tool = Literal["browser", "calculation", "mcp"]
+BasicAction = Literal["SEARCH_MEMORY", "SEARCH_WEB", "SCRAPE_RESULTS", "GENERATE_ANSWER"]
+PageAction = Literal["CLICK", "TYPE", "SELECT", "SCROLL", "BACK"]
+Action = Literal[BasicAction, "CALCULATE", "CALL_TOOL", "OPEN_PAGE", PageAction]
+
+ON_A_PAGE: tuple[Action, ...] = get_args(PageAction)
+BROWSING: tuple[Action, ...] = ("OPEN_PAGE", *ON_A_PAGE)
+TOOL_ACTIONS: tuple[Action, ...] = ("CALCULATE", "CALL_TOOL", *BROWSING)
+MODEL_MADE = "model-made"  # in the name of a place whose text a model wrote from a picture or a recording
 
 
 def now() -> datetime:
@@ -27,6 +36,7 @@ class Usage(BaseModel):
     input_tokens: int = 0
     output_tokens: int = 0
     searches: int = 0
+    tool_calls: int = 0
     seconds: float = 0.0
     dollars: float = 0.0
     unpriced_calls: int = 0
@@ -48,6 +58,7 @@ class Budget(BaseModel):
     tokens: int
     searches: int
     seconds: float
+    tool_calls: int = 20
     dollars: float | None = None
 
 
@@ -59,9 +70,9 @@ class MemoryRef(BaseModel):
 
 
 class Evidence(BaseModel):
-    """A span of a stored source, or a statement labelled as the analyst's word."""
+    """A span of a stored source, the result of a calculation, or a statement labelled as the analyst's word."""
 
-    kind: Literal["quote", "analyst"] = "quote"
+    kind: Literal["quote", "analyst", "calculation"] = "quote"
     source: str = ""
     start: int = 0
     end: int = 0
@@ -74,6 +85,20 @@ class Evidence(BaseModel):
     header: str = ""  # the header row, when the quote is a table row
     node: str = ""  # the node that found it
     entry: MemoryRef | None = None  # the remembered fact that it came through
+    program: str = ""  # of a calculation
+    inputs: list["Evidence"] = []  # where its figures are from
+    doubt: str = ""  # what it takes for granted
+
+    @property
+    def with_inputs(self) -> list["Evidence"]:
+        return [self, *(item for given in self.inputs for item in given.with_inputs)]
+
+    @property
+    def model_made(self) -> bool:
+        return MODEL_MADE in self.place
+
+    def rests_on(self, *urls: str) -> bool:
+        return any(item.url in urls for item in self.with_inputs)
 
     @property
     def key(self) -> tuple[str, int, int] | str:
@@ -87,6 +112,28 @@ class Claim(BaseModel):
     doubt: str = ""  # why it is not verified
 
 
+class Call(BaseModel):
+    """Something that may have effects elsewhere, as the analyst is shown it. It is made at most once."""
+
+    id: str = Field(default_factory=lambda: "c" + secrets.token_hex(6))
+    target: str  # a tool's name, or a request's method and address
+    content: str = ""
+    state: Literal["allowed", "asking", "approved", "declined"] = "asking"
+    by: str = ""
+    reason: str = ""
+
+
+class PageStep(BaseModel):
+    """What the browser needs to make a move again, and what came of it."""
+
+    element: int = 0
+    label: str = ""  # the element's, in case the numbers have shifted
+    text: str = ""  # to type or select, an address, or a direction
+    chosen_on: str = ""  # a digest of the page before
+    url: str = ""  # of the page after
+    picture: str = ""
+
+
 class Move(BaseModel):
     """One link of a solver's summary chain."""
 
@@ -95,6 +142,8 @@ class Move(BaseModel):
     summary: str = ""
     source: str = ""  # the source to read
     problem: str = ""  # why the action failed
+    calls: list[Call] = []
+    page: PageStep | None = None
 
 
 class Node(BaseModel):
@@ -132,6 +181,12 @@ class Node(BaseModel):
     @property
     def answer(self) -> str:
         return self.finding.text if self.finding and self.status != "pruned" else ""
+
+    @property
+    def asks_for(self) -> Call | None:
+        """The call that waits for the analyst."""
+        calls = self.next_move.calls if self.next_move and self.status == "asking" else []
+        return next((call for call in calls if call.state == "asking"), None)
 
     def card(self) -> "NodeCard":
         return NodeCard(**{name: getattr(self, name) for name in NodeCard.model_fields})
@@ -178,6 +233,7 @@ class Ticket(BaseModel):
     revision: int
     tokens: int = 0
     searches: int = 0
+    tool_calls: int = 0
     dollars: float = 0.0
 
 
@@ -190,6 +246,7 @@ class Scope(BaseModel):
     undated: bool = False  # let undated sources in, though there is a cutoff
     only_sites: list[str] = []
     blocked_sites: list[str] = []
+    tools: list[Tool] = []
 
 
 class Exclusion(BaseModel):
@@ -320,3 +377,4 @@ class Source(BaseModel):
     retrieved: datetime = Field(default_factory=now)
     whole: bool = True  # False: a search result's snippet
     places: list[tuple[int, str]] = []  # the offset at which each page or sheet starts, and its name
+    digest: str = ""  # of the file, if a model read it

@@ -82,6 +82,16 @@ def save(session: Session, run: Run) -> None:
         )
 
 
+def exists(session: Session, run_id: str) -> bool:
+    return session.scalar(select(RunRow.id).where(RunRow.id == run_id)) is not None
+
+
+def is_wanted(session: Session, run_id: str, ticket_id: str) -> bool:
+    """Whether the step's result would be kept if it came now."""
+    run = load(session, run_id)
+    return any(t.id == ticket_id and t.revision == run.node(t.node).revision for t in run.tickets) if run else False
+
+
 def remove(session: Session, run_id: str) -> None:
     """With its events, and the sources that nothing else holds."""
     session.execute(delete(RunRow).where(RunRow.id == run_id))

@@ -75,13 +75,22 @@ class SourceUseRow(Base):
 
 
 class LookupRow(Base):
-    """The result of a web search or a page read, shared by a run's nodes."""
+    """The result of a web search, a page read or a call, kept so that it is not made twice."""
 
     __tablename__ = "lookups"
     run_id: Mapped[str] = mapped_column(ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True)
     key: Mapped[str] = mapped_column(primary_key=True)
     paid_by: Mapped[str]  # the step whose usage counts it
     body: Mapped[str]
+
+
+class PictureRow(Base):
+    """A screenshot, as JPEG."""
+
+    __tablename__ = "pictures"
+    run_id: Mapped[str] = mapped_column(ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True)
+    id: Mapped[str] = mapped_column(primary_key=True)
+    content: Mapped[bytes]
 
 
 class DocumentRow(Base):

@@ -6,6 +6,8 @@ hold = model.hold("solve", about=CHIEF)                  # then hold.wait() and 
 model.calls("solve")                                     # what was asked, and when
 """
 
+import base64
+import email
 import json
 import re
 import threading
@@ -52,7 +54,18 @@ class Call:
 
     @property
     def prompt(self) -> str:
-        return "\n".join(message.get("content") or "" for message in self.body.get("messages", []))
+        return "\n".join(part.get("text", "") for part in self._parts)
+
+    @property
+    def pictures(self) -> list[bytes]:
+        return [
+            base64.b64decode(part["image_url"]["url"].partition(",")[2]) for part in self._parts if "image_url" in part
+        ]
+
+    @property
+    def _parts(self) -> list[Json]:
+        contents = (message.get("content") or "" for message in self.body.get("messages", []))
+        return [part for content in contents for part in ([{"text": content}] if isinstance(content, str) else content)]
 
     @property
     def about(self) -> str:
@@ -205,7 +218,7 @@ class ModelServer(Server):
         return {"error": {"message": fault.message, "type": "error", "param": None, "code": None}}
 
     def _wrap(self, call: Call, reply: Json | str | CutOff) -> Json | str:
-        if call.name == "embeddings":
+        if call.name in ("embeddings", "transcriptions"):
             return super()._wrap(call, reply)
         cut, tool = isinstance(reply, CutOff), reply if isinstance(reply, ToolCall) else None
         reply = "" if tool else reply
@@ -326,7 +339,14 @@ class _Handler(BaseHTTPRequestHandler):
     server: _Http
 
     def do_POST(self) -> None:
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        sent, kind = self.rfile.read(int(self.headers["Content-Length"])), self.headers["Content-Type"]
+        if kind.startswith("multipart"):
+            parts = email.message_from_bytes(f"Content-Type: {kind}\r\n\r\n".encode() + sent).get_payload()
+            body = {
+                part.get_param("name", header="content-disposition"): part.get_payload(decode=True) for part in parts
+            }
+        else:
+            body = json.loads(sent)
         asked = {name.lower(): value for name, value in self.headers.items()}
         status, headers, reply = self.server.owner.answer(self.path, body, asked)
         content = (reply if isinstance(reply, str) else json.dumps(reply)).encode()

@@ -1,6 +1,7 @@
 """Driving the product from outside: its command, its runs and its Chroma folder."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -9,8 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from agent.desk import Desk
+from agent.text.clean import estimate_tokens
 from storage.entries import Entry
 from storage.records import Node, Run
+from tests.servers import Call
 from tests.world import QUESTION
 
 MEMENTO = str(Path(sys.executable).with_name("memento"))
@@ -86,3 +89,15 @@ def carry_out(desk: Desk, design: Any) -> Any:
     experiment = desk.lab.wait(desk.lab.start(design).id)
     assert experiment.status == "done", experiment.error
     return desk.lab.results(experiment.id)
+
+
+def against_full_history(calls: list[Call], replies: list[dict]) -> tuple[int, int]:
+    """A solver's input tokens, and those of a chat loop that sends every earlier observation and reply, unsummarised."""
+    chained = whole = history = 0
+    for call, reply in zip(calls, replies, strict=True):
+        system, user = (message["content"] for message in call.body["messages"])
+        observation = re.sub(r"Earlier steps:.*?</findings>", "", user, flags=re.DOTALL)
+        chained += estimate_tokens(system + user)
+        whole += history + estimate_tokens(system + observation)
+        history += estimate_tokens(observation + json.dumps(reply | {"summary": ""}))
+    return chained, whole

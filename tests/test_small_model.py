@@ -2,7 +2,7 @@
 
 import pytest
 
-from agent.research import budget
+from agent.research import budget, comparison
 from tests.support import ask
 
 PAGES = {
@@ -61,3 +61,9 @@ def test_a_remembered_first_hop_leaves_one_search(desk):
 
     assert [(run.report.answer.text, run.usage.searches) for run in (first, second)] == [("Bo Ek", 3), ("Orvel", 1)]
     assert second.nodes[1].from_memory
+
+
+def test_two_things_alike_in_another_respect_are_not_called_alike():
+    question = "Are Acme and Globex from the same country?"
+    assert not comparison.of(question).is_informed_by("When did Acme open?")
+    assert comparison.of(question).is_informed_by("Which country is Acme from?")

@@ -25,6 +25,7 @@ def ask(
     undated: Annotated[bool, typer.Option("--undated", help="With --as-of, let undated sources in.")] = False,
     web: Annotated[bool, typer.Option(help="Search the web, if a provider is set.")] = True,
     library: Annotated[bool, typer.Option(help="Search the domain's library.")] = True,
+    tools: Annotated[bool, typer.Option(help="Offer the tools that are switched on.")] = True,
     site: Annotated[list[str] | None, typer.Option(help="Read only this site. Can be repeated.")] = None,
     block_site: Annotated[list[str] | None, typer.Option(help="Never read this site. Can be repeated.")] = None,
     as_json: AsJson = False,
@@ -37,6 +38,7 @@ def ask(
             domain=domain,
             web=web,
             library=library,
+            tools=None if tools else (),
             as_of=as_of,
             undated=undated,
             only_sites=site or (),
@@ -71,6 +73,20 @@ def resume(run_id: RunId, as_json: AsJson = False) -> None:
     """Go on with a stopped run, and wait for its end."""
     with opened() as desk:
         desk.runs.resume(run_id)
+        _follow(desk, run_id, as_json)
+
+
+@app.command()
+def call(
+    run_id: RunId,
+    call_id: Annotated[str, typer.Argument(metavar="CALL")],
+    approve: Annotated[bool, typer.Option("--approve/--decline")],
+    reason: Annotated[str, typer.Option(help="Why it is declined. The solver is told.")] = "",
+    as_json: AsJson = False,
+) -> None:
+    """Decide on a tool call that a run waits for, and wait for the run's end."""
+    with opened() as desk:
+        desk.steering.decide_call(run_id, call_id, approve=approve, reason=reason)
         _follow(desk, run_id, as_json)
 
 
@@ -140,5 +156,9 @@ def _print(desk: "Desk", run: "Run", as_json: bool) -> None:
     data = contract.run(run, desk.memory.entries(run_id=run.id), desk.domains.names())
     waiting = sum(entry["status"] == "pending" for entry in data["proposals"])
     show(as_json, data, data["report"] or f"Run {run.id}: {doing(run)}.")
+    for asked in data["calls"]:
+        say(
+            f"{asked['target']} {asked['content']}\nTo make this call: memento runs call {run.id} {asked['id']} --approve"
+        )
     if waiting and not as_json:
         say(f"Proposals waiting for review: {waiting}. See `memento memory list --status pending`.")

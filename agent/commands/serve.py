@@ -1,4 +1,4 @@
-"""`memento serve`."""
+"""The commands that keep running."""
 
 import os
 import socket
@@ -36,3 +36,12 @@ def _free(port: int) -> bool:
     except OSError:
         return False
     return True
+
+
+def mcp() -> None:
+    """Serve other agents by MCP, on standard input and output. They can research and propose, not approve."""
+    from agent import mcp_server
+
+    with opened() as desk:
+        desk.start_workers()
+        mcp_server.build(desk).run()

@@ -8,9 +8,10 @@ from pathlib import Path
 from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
-from agent.errors import DeskError, SourceError
+from agent.errors import DeskError, NoModelError, SourceError
 from agent.facades.domains import Domains
 from agent.home import Home
+from agent.models.perception import Perception
 from agent.text.clean import clean
 from storage import documents, sources
 from storage.records import Source
@@ -32,7 +33,7 @@ class Document:
 @dataclass(frozen=True)
 class Added:
     name: str
-    status: str  # added, replaced, unchanged or failed
+    status: str  # added, replaced, unchanged, skipped or failed
     error: str = ""
     note: str = ""  # what could not be read in a file that was added
 
@@ -77,7 +78,7 @@ class Library:
             if "://" in target:
                 return pages.direct(self._home.settings, target.strip())
             path = Path(target).expanduser()
-            return files.read(clean(path.name), files.content_of(path))[0]
+            return files.read(clean(path.name), files.content_of(path), Perception(self._home))[0]
         except SourceError as error:
             raise SourceError(f"{target[:200]} was not read. {error}") from error
 
@@ -107,23 +108,32 @@ class Library:
     def _add(
         self, openers: Sequence[tuple[str, Callable[[], bytes]]], domain: str | None, progress: Progress | None
     ) -> list[Added]:
-        from agent.sources import files, library
-
         domain_id, results = self._domains.get(domain, create=True).id, []
         tell = progress or (lambda *_: None)
         for done, (name, opener) in enumerate(openers):
             name = clean(name)
             tell(done, len(openers), name)
             try:
-                source, note = files.read(name, opener())
-                results.append(Added(name, library.add(self._home, domain_id, name, source, self._actor), note=note))
+                results.append(self._add_one(domain_id, name, opener()))
             except SourceError as error:
-                results.append(Added(name, "failed", str(error)))
+                stray = isinstance(error, NoModelError) and "/" in name  # as a logo in a folder of documents
+                results.append(Added(name, "skipped", note=str(error)) if stray else Added(name, "failed", str(error)))
             if done % 100 == 99 or done == len(openers) - 1:
                 while self._home.index.advance(documents.collection(domain_id)):
                     if left := self._home.index.backlog():
                         tell(done, len(openers), f"{name} (indexing, {left:,} passages to go)")
         return results
+
+    def _add_one(self, domain_id: int, name: str, content: bytes) -> Added:
+        from agent.sources import files, library
+
+        with self._home.db.read() as session:
+            earlier = documents.find(session, domain_id, name)
+        stored = self.source(earlier.source_id) if earlier else None
+        if stored and stored.digest and stored.digest == files.digest(content):  # a model need not read it again
+            return Added(name, "unchanged")
+        source, note = files.read(name, content, Perception(self._home))
+        return Added(name, library.add(self._home, domain_id, name, source, self._actor), note=note)
 
 
 def _find(session: Session, domain_id: int, name: str) -> DocumentRow:

@@ -15,10 +15,11 @@ from agent.research import budget, ledger, schedule, steer, tree
 from agent.sources import filters
 from agent.text.clean import clean
 from agent.text.dates import typed_date
+from agent.tools import toolbox
 from storage import runs
-from storage.records import Depth, Event, Run, Scope, Supervision, Task
+from storage.records import Depth, Event, Run, Scope, Supervision, Task, Tool
 from storage.runs import RunSummary
-from storage.tables import RunRow
+from storage.tables import PictureRow, RunRow
 
 LONGEST_QUESTION = 20_000
 
@@ -56,9 +57,10 @@ def depth_named(name: str) -> Depth:
     raise DeskError(f'"{name[:40]}" is not a depth. Use quick, standard or deep.')
 
 
-def scope_of(home: Home, domain: str | None, *, web: bool, library: bool) -> Scope:
+def scope_of(home: Home, domain: str | None, *, web: bool, library: bool, tools: Sequence[Tool] = ()) -> Scope:
     scope = Scope(web=web and bool(home.settings.web_provider), library=library and Library(home, "").count(domain) > 0)
-    if not (scope.web or scope.library):
+    scope.tools = list(tools)
+    if not (scope.web or scope.library or {"browser", "mcp"} & set(tools)):
         raise DeskError(
             "There is no source to research in. Switch on web search (TAVILY_API_KEY, MEMENTO_SEARXNG_URL or the"
             " Settings page), add documents with `memento library add`, or try `--domain sample`."
@@ -85,10 +87,17 @@ class Runs:
         supervision: str = "auto",
         caps: dict[str, float] | None = None,
         task: Task | None = None,
+        tools: Sequence[str] | None = None,
     ) -> Run:
-        """Begin a run in the background. `caps` overrides parts of the depth's budget."""
+        """Begin a run in the background. `caps` overrides parts of the depth's budget.
+
+        `tools` narrows those that are switched on.
+        """
         question = valid_question(question)
-        chosen, scope = depth_named(depth), scope_of(self._home, domain, web=web, library=library)
+        offered = [tool for tool in self._home.tools.switched_on(self._home.settings) if tools is None or tool in tools]
+        if "browser" in offered:
+            toolbox.check_browser()
+        chosen, scope = depth_named(depth), scope_of(self._home, domain, web=web, library=library, tools=offered)
         scope.as_of, scope.undated = cutoff(as_of), undated
         scope.only_sites, scope.blocked_sites = filters.sites(only_sites), filters.sites(blocked_sites)
         run = Run(
@@ -122,6 +131,12 @@ class Runs:
     def events(self, run_id: str) -> list[Event]:
         with self._home.db.read() as session:
             return runs.events(session, run_id)
+
+    def screenshot(self, run_id: str, picture: str) -> bytes | None:
+        """As JPEG. A run that came in a file has none."""
+        with self._home.db.read() as session:
+            row = session.get(PictureRow, (run_id, picture))
+            return row.content if row else None
 
     def summaries(self, limit: int | None = None) -> list[RunSummary]:
         """Newest first, without the Lab's."""

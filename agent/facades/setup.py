@@ -12,7 +12,7 @@ from agent.home import Home
 from agent.models.builtin import Progress, cached
 from agent.settings import Settings
 from agent.text.clean import count
-from storage.records import Scope
+from storage.records import Scope, Tool, now
 
 if TYPE_CHECKING:
     from agent.models.chat import Role
@@ -105,9 +105,37 @@ class Setup:
 
         return _checked("Index", check)
 
+    def tools(self) -> list[Tool]:
+        """Those that a new run is offered."""
+        return self._home.tools.switched_on(self.settings)
+
+    def mcp_servers(self) -> tuple[str, list[str]]:
+        """The file that lists them, and their names."""
+        return str(self._home.tools.mcp_file), list(self._home.tools.listed())
+
+    def check_tools(self) -> Check:
+        def check() -> str:
+            toolbox, on, said = self._home.tools, self.tools(), []
+            if self.settings.uses_builtin_model:
+                return "The built-in model is too weak to choose tools, so it is offered none."
+            if "browser" in on:
+                said.append(f"The browser is Chromium {toolbox.browser.check()}.")
+            if "calculation" in on:
+                from agent.tools import sandbox
+
+                said.append(f"The sandbox gives 6 * 7 as {sandbox.run('6 * 7', {}, {}, now().date())}.")
+            if "mcp" in on:
+                offered, problems = toolbox.servers.tools(toolbox.listed(), self.settings.tool_timeout)
+                if problems:
+                    raise DeskError(" ".join(problems))
+                said.append(f"MCP tools: {', '.join(f'{tool.name} ({tool.policy})' for tool in offered) or 'none'}.")
+            return " ".join(said) or "No tool is switched on."
+
+        return _checked("Tools", check)
+
     def doctor(self) -> list[Check]:
         home = Check("Data folder", True, str(self._home.path))
-        return [home, self.check_model(download=False), self.check_search(), self.check_index()]
+        return [home, self.check_model(download=False), self.check_search(), self.check_index(), self.check_tools()]
 
 
 def _checked(name: str, check: Callable[[], str]) -> Check:

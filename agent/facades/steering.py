@@ -60,6 +60,17 @@ class Steering:
             steer.approve(run)
         self._offer(lessons)
 
+    def decide_call(self, run_id: str, call_id: str, *, approve: bool, reason: str = "") -> None:
+        """Let a waiting tool call or browser request be made, once, or decline it. The solver is told the reason."""
+        reason = remark(reason, "reason", required=False)
+        with self._changing(run_id, "") as change:
+            asking = ((node, call) for node in change.run.nodes if (call := node.asks_for) and call.id == call_id)
+            node, call = next(asking, (None, None))
+            if not node or not call or change.run.status == "cancelled":
+                raise ConflictError("This call is not waiting: it was decided meanwhile, or its question has changed.")
+            call.state, call.by, call.reason = "approved" if approve else "declined", self._actor, reason
+            node.status, change.text = "open", f"{call.state.capitalize()} the call {shorten(call.target, 120)}"
+
     def note(self, run_id: str, text: str) -> None:
         text = remark(text, "note")
         with self._changing(run_id, f"Left a note: {shorten(text, 120)}") as change:

@@ -40,7 +40,7 @@ def _without(value: Any, texts: Collection[str], field: str = "") -> Any:
         return [_without(item, texts) for item in value]
     if isinstance(value, dict):
         # A source's own words stay: they belong to the document, not to the entry.
-        own_words = value.get("kind") == "quote"
+        own_words = value.get("kind") in ("quote", "calculation")
         return value if own_words else {name: _without(item, texts, name) for name, item in value.items()}
     if isinstance(value, str) and field in _PROSE:
         for text in texts:

@@ -12,6 +12,7 @@ from agent.home import Home
 from agent.memory import compare, novelty
 from agent.memory.recall import View
 from agent.research import findings, small, tree
+from agent.research.tools import browse
 from agent.research.work import Effect, Work
 from agent.sources import filters
 from agent.text.clean import fit, one_line, shorten
@@ -25,7 +26,7 @@ REJECTIONS_SHOWN = 8
 
 
 class Rule(BaseModel):
-    kind: Literal["decomposition", "web_action", "craft"]
+    kind: Literal["decomposition", "web_action", "craft", "insight"]
     when: str
     advice: str
     steps: list[int] = []
@@ -107,10 +108,13 @@ def _restates(fact: Entry, other: Entry) -> bool:
 
 
 def _lessons(work: Work, facts: Sequence[Entry]) -> Lessons:
+    visits = [node.id[1:] for node in findings.answered(work.run) if browse.succeeded(node)]
     reply, _ = work.consult(
         "planner",
         "propose",
         Lessons,
+        limits={"kind": {"enum": ["decomposition", "web_action", "craft", *["insight"] * bool(visits)]}},
+        visits=visits,
         question=fit(work.node.question, work.share(0.3)),
         findings=work.lines(findings.steps(work.run), 0.5),
         facts=[fit(fact.text, work.share(0.4) // len(facts)) for fact in facts],

@@ -21,7 +21,7 @@ def withdraw(session: Session, run: Run, nodes: Sequence[Node], actor: str) -> N
     for entry in memory.where(session, EntryRow.run_id == run.id, EntryRow.status == "pending"):
         if entry.kind == "fact":
             fallen = changed.intersection(entry.nodes) or any(
-                item.url in run.banned or item.node in changed or item.key in cited for item in entry.evidence
+                item.rests_on(*run.banned) or item.node in changed or item.key in cited for item in entry.evidence
             )
         else:
             fallen = entry.origin == "run" and entry.kind != "case" and pruned.issuperset(entry.nodes)

@@ -19,7 +19,7 @@ from agent.settings import Settings
 from agent.text.clean import estimate_tokens
 from storage.records import Usage
 
-Role = Literal["planner", "solver", "judge"]
+Role = Literal["planner", "solver", "judge", "vision"]
 
 # The built-in model serves one request at a time; queueing here keeps the wait out of its time-out.
 _builtin_turn = threading.Lock()
@@ -48,6 +48,8 @@ class Chat:
         settings = self._settings
         if settings.uses_builtin_model:
             return self._builtin.endpoint(settings.builtin_model).name
+        if role == "vision":
+            return settings.seeing_model
         judge = role == "judge" and settings.judge_model
         return judge or (role != "solver" and settings.planner_model) or settings.model
 

@@ -3,6 +3,7 @@
 A missing variable is an error.
 """
 
+import base64
 import json
 from collections.abc import Sequence
 from functools import cache
@@ -35,6 +36,11 @@ def structured(messages: list[BaseMessage], schema: object, settings: Settings, 
     if again:
         text += "\nYour last reply could not be used. Reply with one short, complete JSON object."
     return [*messages[:-1], HumanMessage(text)]
+
+
+def with_picture(messages: list[BaseMessage], jpeg: bytes) -> list[BaseMessage]:
+    picture = {"type": "image_url", "image_url": {"url": f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"}}
+    return [*messages[:-1], HumanMessage([{"type": "text", "text": str(messages[-1].text)}, picture])]
 
 
 @cache

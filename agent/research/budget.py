@@ -8,9 +8,9 @@ from agent.settings import Settings
 from storage.records import Budget, Depth, Profile, Run
 
 DEPTHS: dict[Depth, Budget] = {
-    "quick": Budget(nodes=4, waves=2, steps=3, tokens=100_000, searches=8, seconds=10 * 60),
-    "standard": Budget(nodes=12, waves=3, steps=5, tokens=350_000, searches=36, seconds=30 * 60),
-    "deep": Budget(nodes=40, waves=5, steps=8, tokens=1_500_000, searches=160, seconds=120 * 60),
+    "quick": Budget(nodes=4, waves=2, steps=3, tokens=100_000, searches=8, tool_calls=20, seconds=10 * 60),
+    "standard": Budget(nodes=12, waves=3, steps=5, tokens=350_000, searches=36, tool_calls=60, seconds=30 * 60),
+    "deep": Budget(nodes=40, waves=5, steps=8, tokens=1_500_000, searches=160, tool_calls=240, seconds=120 * 60),
 }
 
 
@@ -36,6 +36,10 @@ def profile(settings: Settings, model: str = "", planner_model: str = "") -> Pro
 
 def searches_left(run: Run) -> int:
     return run.budget.searches - run.usage.searches - sum(ticket.searches for ticket in run.tickets)
+
+
+def tool_calls_left(run: Run) -> int:
+    return run.budget.tool_calls - run.usage.tool_calls - sum(ticket.tool_calls for ticket in run.tickets)
 
 
 def shortfall(run: Run, calls: int) -> str:

@@ -89,6 +89,9 @@ def doubt(text: str, evidence: Sequence[Evidence]) -> str:
         return "It cites no source that was read."
     if _REMOVED in text:
         return "It named a page that was never read."
+    if shaky := next((item for item in evidence if item.doubt), None):
+        return shaky.doubt if doubt(text, [item for item in evidence if not item.doubt]) else ""
+    evidence = [given for item in evidence for given in item.with_inputs]
     text = spell_dates(_URL.sub("", text))
     quotes = " ".join(item.quote for item in evidence)
     support = spell_dates(" ".join(f"{item.title}. {item.header} {item.quote}" for item in evidence))

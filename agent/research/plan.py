@@ -77,6 +77,8 @@ def plan(work: Work) -> Effect:
             tree.Draft(item.question, shorten(item.reason, 300), item.query, node.id) for item in reply.questions
         ]
         drafts, reason = guards.admit(run, offered, width), reply.reason
+        if not drafts and node.asked and work.tools:  # only a solver has the tools
+            drafts = [tree.Draft(shorten(node.question, 600), "It needs no splitting.", node.query, node.id)]
 
     def effect(run: Run, node: Node) -> None:
         node.wants_plan = False

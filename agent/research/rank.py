@@ -55,7 +55,9 @@ def best_sentences(
         meanings = _meaning_scores(question, [found[at].in_context for at in shortlist], embedder)
         scores = {at: scores[at] + meaning for at, meaning in zip(shortlist, meanings, strict=True)}
     best = (found[at] for at in sorted(scores, key=lambda at: -scores[at]))
-    return unique(_quote(part) for sentence in best for part in (sentence, sentence.before) if part)[:limit]
+    return unique(
+        quote(part.source, part.start, part.end) for sentence in best for part in (sentence, sentence.before) if part
+    )[:limit]
 
 
 def _narrowed(question: str, hits: Sequence[Hit], embedder: Embedder) -> list[Hit]:
@@ -124,18 +126,17 @@ def _meaning_scores(question: str, texts: Sequence[str], embedder: Embedder) -> 
     return list(map(float, embedder.many(texts) @ embedder.one(question))) if texts else []
 
 
-def _quote(sentence: _Sentence) -> Evidence:
-    source = sentence.source
-    place = bisect_right(source.places, sentence.start, key=lambda mark: mark[0])
+def quote(source: Source, start: int, end: int) -> Evidence:
+    place = bisect_right(source.places, start, key=lambda mark: mark[0])
     return Evidence(
         source=source.id,
-        start=sentence.start,
-        end=sentence.end,
-        quote=sentence.text,
+        start=start,
+        end=end,
+        quote=source.text[start:end],
         url=source.url,
         title=source.title,
         published=source.published,
         modified=source.modified,
-        header=header_at(source.text, sentence.start),
+        header=header_at(source.text, start),
         place=source.places[place - 1][1] if place else "",
     )

@@ -6,7 +6,7 @@ Starting, resuming and steering all change the run and call `advance`. It keeps 
 """
 
 from agent.research import budget, tree
-from storage.records import Node, Run, StepKind, Ticket
+from storage.records import TOOL_ACTIONS, Node, Run, StepKind, Ticket
 
 ATTEMPTS = 3
 SEARCHING_STEPS = ("scout", "solve", "answer", "react")
@@ -19,7 +19,7 @@ def advance(run: Run) -> None:
         run.status = "running"
         _issue(run)
         if not live_tickets(run):
-            if any(node.status == "proposed" for node in run.nodes):
+            if any(node.status in tree.WAITING for node in run.nodes):
                 run.status = "waiting"
             elif not due(run):
                 run.status = "done"
@@ -45,7 +45,8 @@ def due(run: Run) -> list[tuple[StepKind, Node]]:
             if node.id not in unsettled
         ]
         ready = (node for node in run.nodes if node.id in unsettled and not unsettled.intersection(node.depends_on))
-        return steps + [("restate" if node.premises else "solve", node) for node in ready if node.status != "proposed"]
+        ready = (node for node in ready if node.status not in tree.WAITING)
+        return steps + [("restate" if node.premises else "solve", node) for node in ready]
     if run.exploring and run.rounds < run.budget.waves and tree.room(run):
         return [("reflect", focus)]
     if run.report_due:
@@ -83,6 +84,7 @@ def _issue(run: Run) -> None:
 def _ticket(run: Run, kind: StepKind, node: Node) -> Ticket:
     """A step without tokens, because it failed too often or none are left, does what it can without the model."""
     calls = kind != "scout" and node.failures < ATTEMPTS and not budget.shortfall(run, calls=1)
+    uses_tool = kind == "solve" and node.next_move is not None and node.next_move.action in TOOL_ACTIONS
     run.issued += 1
     return Ticket(
         id=f"{run.id}.{run.issued}",
@@ -92,6 +94,7 @@ def _ticket(run: Run, kind: StepKind, node: Node) -> Ticket:
         tokens=run.profile.call_tokens if calls else 0,
         dollars=(run.profile.call_dollars or 0) if calls else 0,
         searches=int(kind in SEARCHING_STEPS and node.failures < ATTEMPTS and budget.searches_left(run) > 0),
+        tool_calls=int(uses_tool and (node.failures > 0 or budget.tool_calls_left(run) > 0)),
     )
 
 

@@ -33,7 +33,7 @@ class Sheet:
         said: set[str] = set()
         for item in unique(ranked):
             heading = _heading(item, dated)
-            cost = estimate_tokens(f"{item.header} {item.quote}") + 4
+            cost = estimate_tokens(f"{item.header} {_line(item)}") + 4
             cost += 0 if item.source + heading in groups else estimate_tokens(heading) + 1
             if cost <= tokens and heading + item.quote not in said:
                 tokens -= cost
@@ -57,13 +57,18 @@ class Sheet:
                 header = ""
             if header != (header := item.header) and header:
                 rows.append(as_data(header))
-            rows.append(f"[{number}] {as_data(item.quote)}")
+            rows.append(f"[{number}] {as_data(_line(item))}")
         return "<sources>\n" + ("\n".join(rows) or "Nothing was found.") + "\n</sources>"
+
+
+def _line(item: Evidence) -> str:
+    return f"{shorten(item.program, 300)} gives: {item.quote}" if item.program else item.quote
 
 
 def _heading(item: Evidence, dated: bool) -> str:
     if item.kind == "analyst":
         return "# The analyst's word"
     notes = [str(item.published)] if item.published and dated else []
+    notes += ["calculated"] * bool(item.program) + ["read by a model, so it may err"] * (item.model_made and dated)
     notes += ["from memory"] if item.entry and dated else []
     return f"# {as_data(shorten(item.title, 90))}" + (f" ({', '.join(notes)})" if notes else "")

@@ -101,19 +101,19 @@ def ban(run: Run, url: str) -> list[Node]:
     """Findings that rest on the source are redone without it."""
 
     def cites(*claims: Claim | None) -> bool:
-        return any(item.url == url for claim in claims if claim for item in claim.evidence)
+        return any(item.rests_on(url) for claim in claims if claim for item in claim.evidence)
 
     run.banned = list(dict.fromkeys([*run.banned, url]))
     tainted = [
         node
         for node in tree.sub_questions(run)
-        if cites(node.finding) or (node.next_move and any(item.url == url for item in (*node.kept, *node.seen)))
+        if cites(node.finding) or (node.next_move and any(item.rests_on(url) for item in (*node.kept, *node.seen)))
     ]
     latest = {report.node: report for report in run.reports if run.node(report.node).status != "pruned"}
     merged = [node for node in tree.sub_questions(run) if cites(node.synthesis)]
     reported = [run.node(report.node) for report in latest.values() if cites(report.answer, *report.claims)]
     for node in run.nodes:
-        node.seen = [item for item in node.seen if item.url != url]
+        node.seen = [item for item in node.seen if not item.rests_on(url)]
     _outdate(run, [*merged, *reported])
     return _redo(run, tainted)
 
@@ -125,6 +125,7 @@ def follow_up(run: Run, question: str) -> Node:
     earlier, fresh, caps, used = run.node(run.focus), budget.DEPTHS[run.depth], run.budget, run.usage
     caps.tokens = max(caps.tokens, used.tokens + fresh.tokens)
     caps.searches = max(caps.searches, used.searches + fresh.searches)
+    caps.tool_calls = max(caps.tool_calls, used.tool_calls + fresh.tool_calls)
     caps.seconds = max(caps.seconds, round(used.seconds) + fresh.seconds)
     _afford(run)
     _make_room(run, fresh.nodes)
@@ -141,6 +142,14 @@ def follow_up(run: Run, question: str) -> Node:
 def approve(run: Run) -> None:
     for node in run.nodes:
         node.status = "open" if node.status == "proposed" else node.status
+
+
+def ask_again(run: Run) -> None:
+    """For a run from a file: a call that it has yet to make may have been made since, so the analyst decides anew."""
+    for node in tree.sub_questions(run):
+        calls = node.next_move.calls if node.next_move else []
+        for call in calls:
+            call.state = "declined" if call.state == "declined" else "asking"
 
 
 def cancel(run: Run) -> None:

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ValidationError
 from sqlalchemy.orm import Session
 
 from agent.errors import DeskError
+from agent.research import steer
 from storage import runs, sources
 from storage.records import Event, Evidence, Run, Source
 from storage.tables import RunRow
@@ -28,8 +29,9 @@ class RunFile(BaseModel):
 def all_evidence(run: Run) -> Iterator[Evidence]:
     claims = [claim for node in run.nodes for claim in (node.finding, node.synthesis, node.overruled)]
     claims += [claim for report in run.reports for claim in (report.answer, *report.claims)]
-    yield from (item for claim in claims if claim for item in claim.evidence)
-    yield from (item for node in run.nodes for item in (*node.seen, *node.kept))
+    cited = [item for claim in claims if claim for item in claim.evidence]
+    for item in (*cited, *(item for node in run.nodes for item in (*node.seen, *node.kept))):
+        yield from item.with_inputs
 
 
 def pack(session: Session, run: Run, domain: str) -> RunFile:
@@ -69,6 +71,7 @@ def store(session: Session, file: RunFile, domain_id: int) -> Run:
         run.status = "paused"
     for node in run.nodes:
         node.status = "open" if node.status == "working" else node.status
+    steer.ask_again(run)
     runs.save(session, run)
     for event in file.events:
         runs.log(session, run.id, event)
@@ -113,7 +116,7 @@ def _check_tree(file: RunFile) -> None:
 def _check_quotes(file: RunFile) -> None:
     texts = {source.id: source.text for source in file.sources}
     for item in all_evidence(file.run):
-        if item.kind == "quote" and texts.get(item.source, "")[item.start : item.end] != item.quote:
+        if item.kind != "analyst" and texts.get(item.source, "")[item.start : item.end] != item.quote:
             raise _damaged(f'a quote is not in its source "{item.title[:60]}"')
 
 

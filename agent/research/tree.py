@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from storage.records import ROOT, Node, Run, Wave
 
-UNSETTLED = ("proposed", "open", "working")
+UNSETTLED = ("proposed", "open", "working", "asking")
+WAITING = ("proposed", "asking")  # for the analyst
 
 
 @dataclass(frozen=True)

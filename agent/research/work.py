@@ -16,7 +16,7 @@ from agent.sources.reader import Reader
 from agent.text import language
 from agent.text.clean import estimate_tokens, fit, fit_lines, one_line
 from storage.entries import Entry, Kind
-from storage.records import ROOT, Evidence, MemoryRef, Node, Run, Task, Ticket, Usage
+from storage.records import ROOT, Evidence, MemoryRef, Node, Run, Task, Ticket, Tool, Usage
 
 if TYPE_CHECKING:  # LangChain is slow to import, and a command that only reads must not wait for it
     from langchain_core.messages import BaseMessage
@@ -24,6 +24,7 @@ if TYPE_CHECKING:  # LangChain is slow to import, and a command that only reads 
     from agent.models.chat import Role
 
 R = TypeVar("R", bound=BaseModel)
+PICTURE_TOKENS = 1200  # about what a screenshot costs
 
 # Applies a step's result to the run as it is at commit time, which may differ from the snapshot.
 Effect = Callable[[Run, Node], None]
@@ -47,6 +48,12 @@ class Work:
     def may_call(self) -> bool:
         return self.ticket.tokens > 0
 
+    @property
+    def tools(self) -> list[Tool]:
+        """Those that the run was started with, as far as they are still switched on."""
+        wanted = [] if self.small else self.run.scope.tools
+        return [tool for tool in self.home.tools.switched_on(self.home.settings) if tool in wanted] if wanted else []
+
     def share(self, fraction: float) -> int:
         """A part of the prompt allowance. The parts of any one prompt add up to less than twice the allowance."""
         return int(fraction * self.run.profile.prompt_tokens)
@@ -57,7 +64,7 @@ class Work:
 
     def recall(self, question: str, *kinds: Kind) -> list[Entry]:
         entries = (found.entry for found in recall(self.home, self.view, question, kinds))
-        return [entry for entry in entries if not any(item.url in self.run.banned for item in entry.evidence)]
+        return [entry for entry in entries if not any(item.rests_on(*self.run.banned) for item in entry.evidence)]
 
     def rules(self, question: str, *kinds: Kind) -> list[str]:
         """The procedural memory that fits in the prompt. It counts as used."""
@@ -102,6 +109,7 @@ class Work:
         shape: type[R],
         evidence: Sequence[Evidence] = (),
         limits: dict[str, dict[str, Any]] | None = None,
+        picture: bytes = b"",
         **variables: Any,
     ) -> tuple[R, Sheet]:
         """The step's model call, with as much of the evidence as fits."""
@@ -111,20 +119,28 @@ class Work:
         schema = replies.schema(shape, limits or {}, capped=self.small)
         empty = prompts.render(prompt, sheet=Sheet([]), **variables)
         empty = prompts.structured(empty, schema, self.home.settings, again=bool(self.node.failures))
-        frame = sum(estimate_tokens(message.text) for message in empty)
+        frame = sum(estimate_tokens(message.text) for message in empty) + PICTURE_TOKENS * bool(picture)
         # A retry shows less, in case the prompt was too long for the server.
         room = min(max(self.share(1) - frame, self.share(0.5)), self.share(2) - frame) * 0.7**self.node.failures
         sheet = Sheet.pack(evidence, int(room), dated=not self.small)
         self.show(sheet)
 
-        return self.complete(role, prompts.render(prompt, sheet=sheet, **variables), prompt, shape, schema), sheet
+        messages = prompts.render(prompt, sheet=sheet, **variables)
+        return self.complete(role, messages, prompt, shape, schema, picture), sheet
 
     def complete(
-        self, role: "Role", messages: "list[BaseMessage]", name: str, shape: type[R], schema: dict[str, Any]
+        self,
+        role: "Role",
+        messages: "list[BaseMessage]",
+        name: str,
+        shape: type[R],
+        schema: dict[str, Any],
+        picture: bytes = b"",
     ) -> R:
         from agent import prompts
 
         messages = prompts.structured(messages, schema, self.home.settings, again=bool(self.node.failures))
+        messages = prompts.with_picture(messages, picture) if picture else messages
         patience = 0.1 if self.node.failures else 1
         reply = self.home.chat.complete(role, messages, name, schema, self.run.profile.reply_tokens, patience)
         self.usage += reply.usage
@@ -132,7 +148,7 @@ class Work:
 
     def show(self, sheet: Sheet) -> None:
         self.memory_used += [item.entry for item in sheet.lines if item.entry]
-        self.shown.update(item.url for item in sheet.lines)
+        self.shown.update(given.url for item in sheet.lines for given in item.with_inputs)
         self.read |= {item.url: item.title for item in sheet.lines if item.url}
 
     def standing(self) -> dict[str, Any]:
@@ -147,6 +163,7 @@ class Work:
             "brief": "" if self.small else fit(self.task.brief, self.share(0.1)),
             "task": self.task,
             "notes": self.lines(self.run.notes, 0.15),
+            "tools": self.tools,
             "by_json": True,
             "rules": [],
             "findings": [],

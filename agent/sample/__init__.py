@@ -25,10 +25,12 @@ def questions() -> list[str]:
 
 
 def install_library(home: Home, domain_id: int) -> None:
+    from agent.models.perception import Perception
     from agent.sources import files, library
 
     for path in sorted((FOLDER / "library").glob("*.md")):
-        library.add(home, domain_id, path.name, files.read(path.name, path.read_bytes())[0], "Memento Desk")
+        source, _ = files.read(path.name, path.read_bytes(), Perception(home))
+        library.add(home, domain_id, path.name, source, "Memento Desk")
 
 
 def examples(template: str) -> Path:

@@ -1,4 +1,4 @@
-"""One polite, bounded GET: robots.txt, the address rules at every hop, and limits on time, size and pace."""
+"""Polite, bounded requests: robots.txt, the address rules at every hop, and limits on time, size and pace."""
 
 import asyncio
 import ssl
@@ -8,9 +8,11 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import httpx
 from protego import Protego
+from pydantic import BaseModel
 
 from agent.errors import RefusedError, SourceError
 from agent.settings import Settings
@@ -36,23 +38,44 @@ class Download:
     content: bytes
 
 
+class Outgoing(BaseModel, ser_json_bytes="base64", val_json_bytes="base64"):
+    url: str
+    method: str = "GET"
+    headers: dict[str, str] = {}
+    body: bytes = b""
+    cookies: list[Any] = []  # all that the browser had then
+
+
 def get(settings: Settings, url: str, wanted: Callable[[str], bool] = lambda _: True) -> Download:
     """`wanted` is asked about every address on the way, so a redirect cannot lead to a blocked site."""
     deadline = time.monotonic() + settings.page_timeout
 
+    paced: set[bytes] = set()
+
     def permit(address: httpx.URL) -> None:
         if not wanted(str(address)):
             raise RefusedError(f"It leads to {address.host}, which this run does not read.")
-        rules = robots(settings, address, deadline)
-        if not rules.can_fetch(str(address), AGENT):
-            raise RefusedError(f"The robots.txt of {address.host} does not allow reading it.")
+        be_polite(settings, address, deadline, paced=address.netloc not in paced)
+        paced.add(address.netloc)
 
     page = _follow(settings, addresses.parsed(url), deadline, LARGEST, permit)
     if page.status != 200:
-        raise SourceError(f"The site answered {page.status} ({httpx.codes.get_reason_phrase(page.status)}).")
+        raise SourceError(failure(page))
     if len(page.content) > LARGEST:
         raise SourceError("It is larger than 25 MB. Download it and add it to the library.")
     return page
+
+
+def failure(page: Download) -> str:
+    return f"The site answered {page.status} ({httpx.codes.get_reason_phrase(page.status)})."
+
+
+def be_polite(settings: Settings, url: httpx.URL, deadline: float, *, paced: bool = True) -> None:
+    rules = robots(settings, url, deadline)
+    if not rules.can_fetch(str(url), AGENT):
+        raise RefusedError(f"The robots.txt of {url.host} does not allow reading it.")
+    if paced:
+        _await_turn(url, rules.crawl_delay(AGENT) or 0, deadline)
 
 
 def robots(settings: Settings, url: httpx.URL, deadline: float) -> Protego:
@@ -74,29 +97,37 @@ def robots(settings: Settings, url: httpx.URL, deadline: float) -> Protego:
 def _follow(
     settings: Settings, url: httpx.URL, deadline: float, largest: int, permit: Callable[[httpx.URL], None] | None
 ) -> Download:
-    paced = set()
     for _ in range(REDIRECTS + 1):
         if permit:
             permit(url)
-            if url.netloc not in paced:
-                paced.add(url.netloc)
-                _await_turn(url, robots(settings, url, deadline).crawl_delay(AGENT) or 0, deadline)
-        hosts = addresses.resolve(url, settings.allow_hosts)
-        try:
-            with ThreadPoolExecutor(1) as apart:  # the caller's thread may have an event loop of its own
-                bounded = asyncio.wait_for(_request(url, hosts, largest), max(0.01, deadline - time.monotonic()))
-                page = apart.submit(asyncio.run, bounded).result()
-        except (TimeoutError, httpx.TimeoutException):
-            raise SourceError(f"It took longer than {settings.page_timeout:g} s.") from None
-        except (httpx.HTTPError, httpx.InvalidURL, OSError) as error:
-            raise SourceError(f"{url.host} cannot be read ({type(error).__name__}).") from None
-        if not (300 <= page.status < 400 and "location" in page.headers):
+        page = once(settings, Outgoing(url=str(url)), deadline, largest)
+        if not (onward := redirect(page)):
             return page
-        try:
-            url = addresses.parsed(str(url.join(page.headers["location"])))
-        except (httpx.InvalidURL, ValueError):
-            raise SourceError("It redirects to an address that is not valid.") from None
+        url = onward
     raise SourceError(f"It redirects more than {REDIRECTS} times.")
+
+
+def once(settings: Settings, outgoing: Outgoing, deadline: float, largest: int) -> Download:
+    """One request, to an address that the rules allow. A redirect is not followed."""
+    url = addresses.parsed(outgoing.url)
+    hosts = addresses.resolve(url, settings.allow_hosts)
+    try:
+        with ThreadPoolExecutor(1) as apart:  # the caller's thread may have an event loop of its own
+            bounded = asyncio.wait_for(_request(url, outgoing, hosts, largest), max(0.01, deadline - time.monotonic()))
+            return apart.submit(asyncio.run, bounded).result()
+    except (TimeoutError, httpx.TimeoutException):
+        raise SourceError(f"It took longer than {settings.page_timeout:g} s.") from None
+    except (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError) as error:
+        raise SourceError(f"{url.host} cannot be read ({type(error).__name__}).") from None
+
+
+def redirect(page: Download) -> httpx.URL | None:
+    if not (300 <= page.status < 400 and "location" in page.headers):
+        return None
+    try:
+        return addresses.parsed(str(httpx.URL(page.url).join(page.headers["location"])))
+    except (httpx.InvalidURL, ValueError):
+        raise SourceError("It redirects to an address that is not valid.") from None
 
 
 def _await_turn(url: httpx.URL, asked: float, deadline: float) -> None:
@@ -111,13 +142,20 @@ def _await_turn(url: httpx.URL, asked: float, deadline: float) -> None:
     time.sleep(turn - now)
 
 
-async def _request(url: httpx.URL, hosts: list[str], largest: int) -> Download:
+async def _request(url: httpx.URL, outgoing: Outgoing, hosts: list[str], largest: int) -> Download:
     """Asynchronous only so that one deadline covers it all: a read time-out never fires on a server that drips."""
-    headers = {"Host": url.netloc.decode(), "User-Agent": f"{AGENT}/1", "Accept-Encoding": "gzip"}
+    headers = httpx.Headers(outgoing.headers)
+    headers.update({"Host": url.netloc.decode(), "User-Agent": f"{AGENT}/1", "Accept-Encoding": "gzip"})
     extensions = {"sni_hostname": url.raw_host.decode(), "timeout": httpx.Timeout(None, connect=5).as_dict()}
     async with httpx.AsyncHTTPTransport(verify=_certificates()) as transport:
         for host in hosts:
-            request = httpx.Request("GET", url.copy_with(host=host), headers=headers, extensions=extensions)
+            request = httpx.Request(
+                outgoing.method,
+                url.copy_with(host=host),
+                content=outgoing.body or None,
+                headers=headers,
+                extensions=extensions,
+            )
             try:
                 response = await transport.handle_async_request(request)
                 break
@@ -128,7 +166,7 @@ async def _request(url: httpx.URL, hosts: list[str], largest: int) -> Download:
         if response.headers.get("content-encoding", "").lower() not in ("", "identity", "gzip", "deflate"):
             raise SourceError("It is compressed in a way that was not asked for.")
         content = bytearray()
-        if response.status_code == 200:
+        if response.is_success:
             async for chunk in response.aiter_bytes():
                 content += chunk[: largest + 1 - len(content)]
                 if len(content) > largest:

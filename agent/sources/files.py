@@ -1,16 +1,19 @@
 """A file as a source: its text, title and date."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
 from agent.errors import SourceError
+from agent.models.perception import Perception
 from agent.sources import formats
+from agent.sources.formats import media
 from agent.text.clean import shorten
-from storage.records import Source
+from storage.records import MODEL_MADE, Source
 from storage.sources import with_id
 
-SUFFIXES = tuple(formats.READERS)
+SUFFIXES = (*formats.READERS, *media.PICTURES, *media.RECORDINGS)
 LARGEST_FILE = 100 * 2**20
 
 
@@ -43,10 +46,14 @@ def _check_size(size: int) -> None:
         raise SourceError("It is larger than 100 MB. Split it.")
 
 
-def read(name: str, content: bytes) -> tuple[Source, str]:
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def read(name: str, content: bytes, perception: Perception) -> tuple[Source, str]:
     """The source, and a note on anything in the file that could not be read."""
     _check_size(len(content))
-    found = formats.of_file(content, name)
+    found = formats.of_file(content, name, perception)
     source = Source(
         id="",
         url=f"library:{name}",
@@ -55,5 +62,6 @@ def read(name: str, content: bytes) -> tuple[Source, str]:
         published=found.published,
         modified=found.modified,
         places=found.places,
+        digest=digest(content) if any(MODEL_MADE in place for _, place in found.places) else "",
     )
     return with_id(source), found.note

@@ -10,6 +10,7 @@ from agent.errors import DeskError
 from storage.records import Evidence, Exclusion, Scope, Source
 
 MOST_SITES = 300
+OWN_SCHEMES = ("library:", "memory:", "tool:", "calculation:")  # of what is not on the web
 Lateness = Literal["later", "modified", "undated"]
 
 
@@ -35,7 +36,7 @@ def exclusion(scope: Scope, found: Source | Evidence) -> Exclusion | None:
 
 def allows_site(scope: Scope, url: str) -> bool:
     """The lists speak of the web only. A site includes its subdomains."""
-    if not url or url.startswith("library:"):
+    if not url or url.startswith(OWN_SCHEMES):
         return True
     host = host_of(url)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from agent.sources.filters import OWN_SCHEMES
 from agent.text.clean import clean, shorten
 from agent.text.dates import provider_date
 from storage.records import Source
@@ -23,8 +24,8 @@ def results(items: Iterable[Mapping[str, Any]], date_field: str) -> list[Source]
     found = []
     for item in items:
         url, text = clean(str(item.get("url") or "")), clean(str(item.get("content") or ""))[:LONGEST_RESULT]
-        # "library:" and "memory:" name our own things, which the site lists let through.
-        if url and text.strip() and not url.startswith(("library:", "memory:")):
+        # The site lists let our own schemes through, so no result may pose as one.
+        if url and text.strip() and not url.startswith(OWN_SCHEMES):
             title = shorten(clean(str(item.get("title") or url)), 200)
             published = provider_date(item.get(date_field))
             found.append(with_id(Source(id="", url=url, title=title, text=text, published=published, whole=False)))

@@ -42,7 +42,6 @@ def direct(settings: Settings, url: str, scope: Scope | None = None, result: Sou
     # A guessed date, such as a year in the footer, must not let a page in under a cutoff.
     found = formats.of_download(page.content, page.headers.get("content-type", ""), path, guess_date=not scope.as_of)
     published = max(filter(None, [found.published, result.published if result else None]), default=None)
-    modified = max(filter(None, [found.modified, _last_modified(page)]), default=None)
     return with_id(
         Source(
             id="",
@@ -50,10 +49,16 @@ def direct(settings: Settings, url: str, scope: Scope | None = None, result: Sou
             title=found.title or (result.title if result else url),
             text=found.text[:LONGEST_PAGE],
             published=published,
-            modified=modified if modified and (not published or modified > published) else None,
+            modified=modified(page, published, found.modified),
             places=[place for place in found.places if place[0] < LONGEST_PAGE],
         )
     )
+
+
+def modified(page: download.Download, published: date | None, stated: date | None) -> date | None:
+    """The later of what the page and its server say, if that is after it was published."""
+    latest = max(filter(None, [stated, _last_modified(page)]), default=None)
+    return latest if latest and (not published or latest > published) else None
 
 
 def _last_modified(page: download.Download) -> date | None:

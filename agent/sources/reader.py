@@ -11,9 +11,9 @@ from agent.errors import SourceError
 from agent.home import Home
 from agent.sources import copies, filters, library, pages, web
 from agent.sources.hits import Hit
-from storage import sources
+from storage import runs, sources
 from storage.records import Exclusion, Run, Source, Ticket
-from storage.tables import LookupRow, RunRow
+from storage.tables import LookupRow, PictureRow
 
 RESULTS = 6
 
@@ -48,7 +48,7 @@ class Reader:
         if run.scope.library:
             local, excluded = library.search(home, run.scope, run.domain_id, query, RESULTS)
             self.excluded += excluded
-            self._keep([hit.source for hit in local])
+            self.keep([hit.source for hit in local])
             self.searches = before + 1
         # A result's page may have turned out to be later than its provider said.
         barred = {*run.banned, *(item.url for item in run.excluded if item.why in ("later", "modified"))}
@@ -83,7 +83,7 @@ class Reader:
             old
             for old in earlier.values()
             if old.url not in self._run.banned
-            and not old.url.startswith("library:")
+            and not old.url.startswith(filters.OWN_SCHEMES)
             and not filters.exclusion(self._run.scope, old)
         ]
         for position, source in enumerate(found.sources):
@@ -110,7 +110,7 @@ class Reader:
                 found = fetch()
                 body = _Lookup(sources=[source.id for source in found.sources], excluded=found.excluded)
                 row = LookupRow(run_id=self._run.id, key=key, paid_by=self._ticket.id, body=body.model_dump_json())
-                self._keep(found.sources, row)
+                self.keep(found.sources, row)
         self.excluded += found.excluded
         self.warnings += found.warnings
         return found.sources
@@ -126,12 +126,12 @@ class Reader:
             stored = sources.load(session, lookup.sources)
             return web.Found([stored[source_id] for source_id in lookup.sources], lookup.excluded)
 
-    def _keep(self, found: list[Source], lookup: LookupRow | None = None) -> None:
+    def keep(self, found: list[Source], row: LookupRow | PictureRow | None = None) -> None:
         with self._home.db.write() as session:
-            if session.query(RunRow.id).filter_by(id=self._run.id).first():
+            if runs.exists(session, self._run.id):
                 sources.keep(session, found, self._run.id)
-                if lookup:
-                    session.merge(lookup)
+                if row:
+                    session.merge(row)
 
 
 def _as_copy(copy: Source, original: Source) -> list[Exclusion]:

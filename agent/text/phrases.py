@@ -12,6 +12,9 @@ _PHRASES = {
     "unverified": "Unverified|Unbestätigt|Non vérifié|Sin verificar|Non verificato|Não verificado",
     "analyst": "The analyst's word|Angabe des Analysten|Selon l'analyste|Según el analista|Secondo l'analista"
     "|Segundo o analista",
+    "calculation": "Calculated|Berechnet|Calculé|Calculado|Calcolato|Calculado",
+    "model_made": "Model-made text|Modellerzeugter Text|Texte d'un modèle|Texto de un modelo|Testo di un modello"
+    "|Texto de um modelo",
     "undated": "undated|undatiert|sans date|sin fecha|senza data|sem data",
     "not_found": "Not found|Nicht gefunden|Introuvable|No encontrado|Non trovato|Não encontrado",
     "failed": "Failed|Fehlgeschlagen|Échec|Fallido|Non riuscito|Falhou",

@@ -10,7 +10,7 @@ from storage.records import Claim, Evidence, Report
 class Citations:
     def __init__(self, report: Report) -> None:
         claims = [*report.claims, *filter(None, [report.answer])]
-        self.evidence = unique(item for claim in claims for item in claim.evidence)
+        self.evidence = unique(given for claim in claims for item in claim.evidence for given in item.with_inputs)
         self._numbers = {item.key: number for number, item in enumerate(self.evidence, 1)}
         self.words = phrases(report.language)
 
@@ -18,14 +18,16 @@ class Citations:
         return sorted({self._numbers[item.key] for item in claim.evidence})
 
     def credit(self, item: Evidence) -> str:
-        return credit(item, self.words["analyst"], self.words["undated"])
+        """A calculation names the citations that its figures are from."""
+        return credit(item, self.words) + "".join(f" [{self._numbers[given.key]}]" for given in item.inputs)
 
 
-def credit(item: Evidence, analyst: str = "The analyst's word", undated: str = "undated") -> str:
+def credit(item: Evidence, words: dict[str, str] | None = None) -> str:
     """Where a quote is from, in one line."""
-    if item.kind == "analyst":
-        return analyst
-    return " · ".join(filter(None, [item.title, item.place, str(item.published or undated)]))
+    words = words or phrases("en")
+    if item.kind != "quote":
+        return words[item.kind]
+    return " · ".join(filter(None, [item.title, item.place, str(item.published or words["undated"])]))
 
 
 def link(url: str) -> str:

@@ -30,6 +30,11 @@ def run(run: Run, proposals: Sequence[Entry], domains: Mapping[int, str]) -> Jso
             for node in run.nodes
         ],
         "claims": [claim(item) for item in report.claims] if report else [],
+        "calls": [
+            call.model_dump(include={"id", "target", "content"}) | {"node": node.id}
+            for node in run.nodes
+            if (call := node.asks_for)
+        ],
         "gaps": report.gaps if report else [],
         "contradictions": report.contradictions if report else [],
         "warnings": run.warnings,
@@ -50,7 +55,9 @@ def claim(claim: Claim) -> Json:
 
 
 def evidence(item: Evidence) -> Json:
-    return item.model_dump(mode="json", include={"kind", "url", "title", "quote", "published", "place"})
+    shown = item.model_dump(mode="json", include={"kind", "url", "title", "quote", "published", "place"})
+    worked = {"program": item.program, "inputs": list(map(evidence, item.inputs))} if item.program else {}
+    return shown | {"model_made": item.model_made} | worked
 
 
 def entry(entry: Entry, domains: Mapping[int, str]) -> Json:

@@ -14,12 +14,21 @@ ACTIONS = {
     "SEARCH_WEB": "Searched sources",
     "SCRAPE_RESULTS": "Read a source",
     "GENERATE_ANSWER": "Concluded",
+    "CALCULATE": "Calculated",
+    "CALL_TOOL": "Called a tool",
+    "OPEN_PAGE": "Opened",
+    "CLICK": "Clicked",
+    "TYPE": "Typed into",
+    "SELECT": "Selected in",
+    "SCROLL": "Scrolled",
+    "BACK": "Went back",
 }
 # A status's words and tone.
 NODES = {
     "proposed": ("Awaiting your check", "caution"),
     "open": ("Queued", "plain"),
     "working": ("Working", "busy"),
+    "asking": ("A call awaits you", "caution"),
     "answered": ("Answered", "good"),
     "not_found": ("Not found", "caution"),
     "failed": ("Failed", "bad"),
@@ -34,6 +43,7 @@ RUNS = {
     "cancelled": ("Cancelled", "plain"),
     "done": ("Done", "good"),
 }
+TOOLS = {"browser": "Use a browser", "calculation": "Calculate", "mcp": "Call MCP tools"}
 SUPERVISION = {"auto": "Run on its own", "plan": "Check the plan", "waves": "Check every wave"}
 RATINGS = {"good": ("Rated good", "good"), "poor": ("Rated poor", "bad")}
 ENTRIES = {

@@ -35,6 +35,14 @@ def report(run: Run, report: Report) -> str:
         parts += [f"## {words[name]}", "\n".join(f"- {text}" for text in lines)] if lines else []
     parts += [f"## {words['sources']}"] if cites.evidence else []
     for number, item in enumerate(cites.evidence, 1):
-        address = f"<{link(item.url)}>" if link(item.url) else escape(item.url)
-        parts.append(f"{number}. {escape(cites.credit(item))} {address}".rstrip() + f"\n\n    > {escape(item.quote)}")
+        address = f"<{link(item.url)}>" if link(item.url) else "" if item.program else escape(item.url)
+        parts.append(f"{number}. {escape(cites.credit(item))} {address}".rstrip())
+        parts += [_code(item.program)] if item.program else []
+        parts.append(f"    > {escape(item.quote)}")
     return "\n\n".join([*parts, "---", escape(byline(run))]) + "\n"
+
+
+def _code(program: str) -> str:
+    """In a fence that nothing in it can close."""
+    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", program)), default=0))
+    return "\n".join(f"    {line}" for line in (f"{fence}python", *program.splitlines(), fence))

@@ -28,6 +28,8 @@ _STOPPED = {
 
 
 def doing(run: Run) -> str:
+    if run.status == "waiting" and any(node.asks_for for node in run.nodes):
+        return "A call needs your approval"
     if run.status != "running":
         return _STOPPED[run.status]
     tickets = schedule.live_tickets(run)
@@ -88,6 +90,7 @@ def meters(run: Run, now: float) -> list[tuple[str, str]]:
     return [
         (str(len(tree.sub_questions(run))), f"of {caps.nodes} sub-questions"),
         (str(used.searches), f"of {caps.searches} searches"),
+        *([(str(used.tool_calls), f"of {caps.tool_calls} tool calls")] if run.scope.tools else []),
         (f"{used.tokens:,}", f"of {caps.tokens:,} tokens"),
         (duration(seconds), f"of {duration(caps.seconds)}"),
         (money(used, run.profile.call_dollars is not None), f"of ${caps.dollars:,.2f}" if caps.dollars else ""),

@@ -29,7 +29,7 @@ def frames(events: Sequence[Event]) -> list[Frame]:
         waves = [*waves, *event.waves]
         if event.cards:
             cards.update({card.id: card for card in event.cards})
-            settled = [card for card in event.cards if card.status not in ("open", "working")]
+            settled = [card for card in event.cards if card.status not in ("open", "working", "asking")]
             seconds = max(0, event.at.timestamp() - events[0].at.timestamp())
             shown = (settled or event.cards)[0].id
             found.append(Frame(event.text or "Went on", event.actor, seconds, list(cards.values()), waves, shown))

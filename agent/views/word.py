@@ -51,7 +51,12 @@ def report(run: Run, report: Report) -> bytes:
     if cites.evidence:
         write(words["sources"], "Heading 1")
     for number, item in enumerate(cites.evidence, 1):
-        write(f"[{number}] {cites.credit(item)} {item.url}").paragraph_format.keep_with_next = True
+        write(
+            f"[{number}] {cites.credit(item)} {'' if item.program else item.url}"
+        ).paragraph_format.keep_with_next = True
+        if item.program:
+            code = document.add_paragraph()
+            code.add_run(clean(item.program)).font.name, code.paragraph_format.left_indent = "Consolas", Pt(18)
         write(item.quote, "Quote").paragraph_format.left_indent = Pt(18)
     file = io.BytesIO()
     document.save(file)

@@ -68,16 +68,16 @@ def _steer(run: Run) -> None:
 
 
 def _budget(run: Run) -> None:
-    caps = run.budget
+    caps, counted = run.budget, CAPS | ({"tool_calls": "Tool calls"} if run.scope.tools else {})
 
     def save(*typed: float) -> None:
         *counts, minutes, dollars = typed
-        wanted = dict(zip(CAPS, counts, strict=True)) | {"seconds": max(caps.seconds, minutes * 60)}
+        wanted = dict(zip(counted, counts, strict=True)) | {"seconds": max(caps.seconds, minutes * 60)}
         desk().steering.set_budget(run.id, wanted | ({"dollars": dollars} if dollars else {}))
 
     with dropdown("Budget", "speed", f"budget-{run.id}-{hash(caps.model_dump_json())}") as fields:
         with st.container(horizontal=True):
-            for name, title in CAPS.items():
+            for name, title in counted.items():
                 step = 10_000 if name == "tokens" else 1
                 fields.field(st.number_input, title, getattr(caps, name), step=step, width=195)
             fields.field(st.number_input, "Minutes", int(caps.seconds // 60), step=5, width=195)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from components.run.calls import screenshots
 from components.server import desk
 from components.text import part
 from components.tree import tree
@@ -21,6 +22,7 @@ def explorer(run: Run, cards: Sequence[NodeCard], waves: Sequence[Wave], key: st
     node = run.node(card.id)
     with side, st.container(border=True, height=HEIGHT):
         if card == node.card() and node.status != "pruned":
+            screenshots(run, node)
             part("run.node", node, [desk().memory.as_seen(ref) for ref in node.memory_used])
         else:
             part("run.card", card)

@@ -8,6 +8,7 @@ from agent.views import progress
 from components import model_status, notices, report
 from components.forms import form
 from components.paging import page_offset
+from components.run import calls
 from components.run.check import check
 from components.run.controls import controls
 from components.run.explorer import explorer
@@ -49,6 +50,7 @@ def _live(run_id: str, drawn: object, steerable: bool) -> None:
             if steerable:
                 _news(run)
                 check(run)
+                calls.waiting(run)
             if run.report:
                 report.section("answer", run, run.report)
         key = f"selected-{run.id}"

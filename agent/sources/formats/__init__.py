@@ -2,10 +2,14 @@
 
 from collections.abc import Callable
 from pathlib import PurePosixPath
+from typing import TYPE_CHECKING
 
 from agent.errors import SourceError
-from agent.sources.formats import html, office, pdf, plain, tables
+from agent.sources.formats import html, media, office, pdf, plain, tables
 from agent.sources.formats.content import Content
+
+if TYPE_CHECKING:
+    from agent.models.perception import Perception
 
 READERS: dict[str, Callable[[bytes], Content]] = {
     ".pdf": pdf.read,
@@ -31,13 +35,19 @@ _MEDIA_TYPES = {
 }
 
 
-def of_file(content: bytes, name: str) -> Content:
+def of_file(content: bytes, name: str, perception: "Perception") -> Content:
     suffix = ".pdf" if pdf.is_pdf(content) else PurePosixPath(name).suffix.lower()
     if suffix in OLD_OFFICE:
         raise SourceError(f"It is in an old Office format. Save it as {suffix}x.")
+    if suffix == ".pdf":
+        return _read(lambda file: pdf.read(file, perception), content)
+    if suffix in (*media.PICTURES, *media.RECORDINGS):
+        reader = media.picture if suffix in media.PICTURES else media.recording
+        return _read(lambda file: reader(file, name, perception), content)
     if suffix not in READERS:
         raise SourceError(
-            "This kind of file is not read. Use PDF, Word, PowerPoint, Excel, CSV, HTML, Markdown or text."
+            "This kind of file is not read. Use PDF, Word, PowerPoint, Excel, CSV, HTML, Markdown, text, a picture,"
+            " audio or video."
         )
     return _read(READERS[suffix], content)
 

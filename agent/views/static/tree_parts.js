@@ -7,6 +7,7 @@ const STATUSES = {
   proposed: { label: "Awaiting approval", icon: "M8 1.5L14.5 8L8 14.5L1.5 8ZM8 5.5v3M8 10.75v.01" },
   open: { label: "Queued", icon: `${RING}M8 4.75V8l2.25 1.5` },
   working: { label: "Researching…", icon: "M8 1.75A6.25 6.25 0 1 1 1.75 8" },
+  asking: { label: "A call awaits you", icon: "M4 7.25h8v6.25H4ZM5.5 7.25V5a2.5 2.5 0 0 1 5 0v2.25" },
   answered: { label: "Answered", icon: `${RING}M5.25 8.25l1.9 1.9l3.6-4` },
   not_found: { label: "Not found", icon: `${RING}M6.25 6.4a1.8 1.8 0 1 1 2.6 1.6Q8 8.4 8 9M8 11.4v.01` },
   failed: { label: "Failed", icon: "M8 2l6.5 11.5h-13ZM8 6.5v3M8 11.5v.01" },

@@ -1,0 +1,82 @@
+"""The desk as an MCP server. Another agent acts as an analyst: it can propose memory, and never approve it."""
+
+import time
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Literal, ParamSpec, TypeVar
+
+from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+
+from agent.desk import Desk, DeskError
+from agent.views import contract
+from storage.entries import Kind
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+LONGEST_WAIT = 50  # seconds; many clients give up on a call after 60
+
+
+def build(desk: Desk) -> MCPServer[Any]:
+    server: MCPServer[Any] = MCPServer(
+        "memento-desk",
+        instructions="Supervised research with cited reports. Start research, then read its report until it is done.",
+        log_level="WARNING",
+    )
+
+    def tool(*, changes: bool = False) -> Callable[[Callable[P, T]], Callable[P, T]]:
+        def register(function: Callable[P, T]) -> Callable[P, T]:
+            @wraps(function)
+            def explained(*arguments: P.args, **options: P.kwargs) -> T:
+                try:
+                    return function(*arguments, **options)
+                except DeskError as error:
+                    raise ToolError(str(error)) from None
+
+            hints = ToolAnnotations(read_only_hint=not changes, destructive_hint=False)
+            return server.tool(annotations=hints)(explained)
+
+        return register
+
+    @tool(changes=True)
+    def start_research(
+        question: str, depth: Literal["quick", "standard", "deep"] = "standard", domain: str = "", as_of: str = ""
+    ) -> dict[str, Any]:
+        """Begin researching a question, and return the run's id. `as_of` (YYYY-MM-DD) keeps later sources out."""
+        run = desk.runs.start(question, depth=depth, domain=domain, as_of=as_of)
+        return {"id": run.id, "status": run.status}
+
+    @tool()
+    def read_report(run_id: str, wait_seconds: float = 30) -> dict[str, Any]:
+        """A run's status, answer, report and claims with their quotes. Waits up to 50 s while it is running."""
+        deadline = time.monotonic() + min(LONGEST_WAIT, wait_seconds)
+        while (run := desk.runs.get(run_id)).status == "running" and time.monotonic() < deadline:
+            time.sleep(0.25)
+        shown = contract.run(run, [], desk.domains.names())
+        return {name: part for name, part in shown.items() if name not in ("proposals", "nodes", "excluded")}
+
+    @tool()
+    def list_runs(words: str = "") -> list[dict[str, Any]]:
+        """The latest 20 runs that have all these words in their question or answer."""
+        return [contract.summary(run, desk.domains.names()) for run in desk.archive.find(words)[0]]
+
+    @tool()
+    def list_domains() -> list[dict[str, Any]]:
+        """The fields of work, each with its own memory and library. The first is the default."""
+        return [{"name": domain.name, "description": domain.description} for domain in desk.domains.all()]
+
+    @tool()
+    def search_memory(text: str, domain: str = "") -> list[dict[str, Any]]:
+        """The facts and rules that a person has approved, best first."""
+        return [contract.entry(found.entry, desk.domains.names()) for found in desk.memory.search(text, domain)]
+
+    @tool(changes=True)
+    def propose_memory(text: str, kind: Kind = "fact", domain: str = "", source: str = "") -> dict[str, Any]:
+        """Offer an entry that stands on its own. It is used only once a person approves it in the dashboard."""
+        return contract.entry(
+            desk.memory.add(text, kind, desk.domains.get(domain).name, cited=source), desk.domains.names()
+        )
+
+    return server

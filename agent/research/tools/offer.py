@@ -1,0 +1,62 @@
+"""Which tool actions a solver is offered, and the way from each to its module."""
+
+from dataclasses import dataclass, field
+
+from agent.errors import SourceError
+from agent.research import budget
+from agent.research.observation import Observation
+from agent.research.sheet import Sheet
+from agent.research.tools import browse, calculate, calls, mcp
+from agent.research.work import Work
+from storage.records import BROWSING, ON_A_PAGE, Action, Move
+
+LONGEST_ARGUMENT = 4000
+
+
+@dataclass
+class Offer:
+    actions: list[Action] = field(default_factory=list)
+    mcp_tools: list[str] = field(default_factory=list)
+
+
+def of(work: Work, observed: Observation, *, last: bool) -> Offer:
+    """A move on an open page is no step of the node's, so a visit may go on when those have run out."""
+    offer, tools = Offer(), work.tools
+    if not tools or budget.tool_calls_left(work.run) <= 0:
+        return offer
+    if "calculation" in tools and not last:
+        offer.actions.append("CALCULATE")
+    if "mcp" in tools and not last:
+        offer.mcp_tools = mcp.described(work)
+        offer.actions += ["CALL_TOOL"] if offer.mcp_tools else []
+    if "browser" in tools and browse.may_go_on([*work.node.trail, *observed.moves]):
+        offer.actions += [] if last else ["OPEN_PAGE"]
+        offer.actions += ON_A_PAGE if observed.page else []
+    return offer
+
+
+def chosen(work: Work, action: Action, argument: str, sheet: Sheet, observed: Observation) -> Move:
+    argument = argument[: LONGEST_ARGUMENT + 1]
+    if action in BROWSING:
+        return browse.chosen(action, argument, sheet, observed.page)
+    if action == "CALL_TOOL":
+        return mcp.chosen(work, argument)
+    return Move(action=action, argument=argument.removeprefix("```python").strip("`\n "))
+
+
+def act(work: Work, move: Move) -> Observation:
+    if calls.awaits_analyst(move):
+        return Observation([move])
+    tool, module = {"CALCULATE": ("calculation", calculate), "CALL_TOOL": ("mcp", mcp)}.get(
+        move.action, ("browser", browse)
+    )
+    if tool not in work.tools:
+        raise SourceError("That tool has been switched off.")
+    if not work.ticket.tool_calls:
+        raise SourceError("The budget for tool calls is spent.")
+    if len(move.argument) > LONGEST_ARGUMENT:
+        raise SourceError(f"The argument may have {LONGEST_ARGUMENT:,} characters.")
+    work.usage.tool_calls = int(not work.node.failures)  # a step that is tried again has been counted
+    observed: Observation = module.act(work, move)
+    work.usage.tool_calls *= not calls.awaits_analyst(observed.moves[-1])
+    return observed
