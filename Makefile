@@ -7,7 +7,7 @@ INSTALL := $(BIN)/uv pip install --python $(BIN)/python --compile-bytecode
 COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--no-annotate --custom-compile-command "make lock"
 
-.PHONY: setup setup-dev run test test-model bench lint chromium lock
+.PHONY: setup setup-dev run team test test-model bench lint chromium postgres lock
 
 setup: .venv/.installed
 
@@ -16,7 +16,11 @@ setup-dev: .venv/.installed-dev
 run: setup
 	$(BIN)/memento
 
-test: lint chromium
+WORKERS ?= 3
+team: setup postgres
+	$(BIN)/python -m deploy.team .team $(WORKERS)
+
+test: lint chromium postgres
 	$(BIN)/pytest -n 2
 
 test-model: setup-dev
@@ -39,6 +43,12 @@ chromium: setup-dev
 	elif [ "$$(id -u)" = 0 ] && grep -qsx 'ID=debian' /etc/os-release; then \
 		apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium; \
 	else $(BIN)/playwright install chromium; fi
+
+postgres:
+	@if command -v initdb >/dev/null || ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1; then :; \
+	elif [ "$$(id -u)" = 0 ] && grep -qsx 'ID=debian' /etc/os-release; then \
+		apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends postgresql; \
+	else echo "Postgres is needed: apt-get install postgresql, or conda install -c conda-forge postgresql" >&2; exit 1; fi
 
 # Existing pins are kept where they still fit; `make lock UPGRADE=--upgrade` moves them all.
 lock: | $(BIN)/uv

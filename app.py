@@ -1,22 +1,42 @@
-"""The dashboard. Start it with `memento`, or with `streamlit run app.py`."""
+"""The dashboard and the HTTP API. Start them with `memento`, or with `streamlit run app.py`."""
 
 import streamlit as st
 from starlette.middleware import Middleware
 
-from components import server, shell, tree
+from components import server, shell, sign_in, tree
+from components.guard import Guard
+
+ICONS = {
+    "research": "account_tree",
+    "runs": "history",
+    "review": "rule",
+    "memory": "neurology",
+    "library": "library_books",
+    "lab": "science",
+    "settings": "tune",
+    "account": "account_circle",
+}
 
 
 def main() -> None:
     shell.dress()
+    if not server.visitor_role():
+        doors = [st.Page(sign_in.closed, title="Sign in", url_path=name, default=name == "research") for name in ICONS]
+        st.navigation(doors, position="hidden").run()
+        return
+    shell.warn_of_full_disk()
     pending = server.desk().memory.pending_count()
+    titles = {"review": f"Review ({pending:,})"} if pending else {}
+    hidden = {"settings": not server.may("admin"), "account": not server.deployment().signs_in}
     pages = [
-        st.Page("pages/research.py", title="Research", icon=":material/account_tree:", default=True),
-        st.Page("pages/runs.py", title="Runs", icon=":material/history:"),
-        st.Page("pages/review.py", title=f"Review ({pending:,})" if pending else "Review", icon=":material/rule:"),
-        st.Page("pages/memory.py", title="Memory", icon=":material/neurology:"),
-        st.Page("pages/library.py", title="Library", icon=":material/library_books:"),
-        st.Page("pages/lab.py", title="Lab", icon=":material/science:"),
-        st.Page("pages/settings.py", title="Settings", icon=":material/tune:"),
+        st.Page(
+            f"pages/{name}.py",
+            title=titles.get(name, name.title()),
+            icon=f":material/{icon}:",
+            default=name == "research",
+            visibility="hidden" if hidden.get(name) else "visible",
+        )
+        for name, icon in ICONS.items()
     ]
     st.navigation(pages, position="top").run()
     server.first_page.set()
@@ -25,8 +45,9 @@ def main() -> None:
 # Navigation lives inside an st.App, so that a deep link cannot reach a page without passing through it.
 app = st.App(
     main,
+    secrets=sign_in.streamlit_secrets(),
     lifespan=server.lifespan,
-    routes=tree.routes(),
-    middleware=[Middleware(server.SecurityHeaders)],
+    routes=[*tree.routes(), server.api()],
+    middleware=[Middleware(Guard, server.deployment().public_url), Middleware(sign_in.WayBack)],
     on_script_error=shell.on_error,
 )

@@ -1,13 +1,13 @@
 """The `memento` command."""
 
-import logging
 import os
 import sys
 from typing import Annotated
 
 import typer
 
-from agent.commands import lab, library, memory, runs, serve
+from agent import logs
+from agent.commands import admin, lab, library, memory, runs, serve
 from agent.commands.common import AsJson, opened, say, show
 from agent.errors import DeskError
 
@@ -15,9 +15,13 @@ __all__ = ["main"]
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 app.command()(serve.serve)
+app.command()(serve.worker)
 app.command()(serve.mcp)
 app.command()(runs.ask)
 app.command()(library.read)
+app.command()(admin.backup)
+app.command()(admin.restore)
+app.add_typer(admin.tokens, name="tokens")
 app.add_typer(runs.app, name="runs")
 memory.app.command()(lab.consolidate)
 app.add_typer(lab.app, name="lab")
@@ -53,7 +57,7 @@ def doctor(
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    logs.configure()
     try:
         code = app(standalone_mode=False) or 0
     except DeskError as error:

@@ -1,14 +1,18 @@
-"""The one way in. Pages and the command line call nothing else."""
+"""The one way in. Pages, commands and the HTTP API call nothing else."""
 
+import copy
 import getpass
 import threading
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from agent import sample
+from agent.access import Person, role_named
 from agent.errors import DeskError
 from agent.facades.archive import Archive
+from agent.facades.backups import Backups
 from agent.facades.browse import Browse
 from agent.facades.domains import SAMPLE, Domains
 from agent.facades.lab import Lab
@@ -22,6 +26,7 @@ from agent.facades.runs import Runs
 from agent.facades.setup import Setup
 from agent.facades.steering import Steering
 from agent.facades.templates import Templates
+from agent.facades.tokens import Tokens
 from agent.home import Home
 from agent.settings import default_home
 from storage.tables import MetaRow
@@ -35,35 +40,58 @@ __all__ = ["Desk", "DeskError"]
 class Desk:
     """A data folder, opened by one person. Workers start with the first run, or with `start_workers`."""
 
-    def __init__(self, home: str | Path | None = None, actor: str | None = None) -> None:
+    def __init__(self, home: str | Path | None = None, actor: str | None = None, role: str = "admin") -> None:
+        person = Person(actor or _user(), role_named(role))
         self._home = Home(Path(home) if home else default_home())
+        self._opener = self
         self._engine: Engine | None = None
         self._starting = threading.Lock()
-        self.actor = actor or _user()
-        self.domains = Domains(self._home)
-        self.library = Library(self._home, self.actor)
-        self.memory = Memory(self._home, self.actor)
-        self.memory_files = MemoryFiles(self._home, self.actor)
-        self.browse = Browse(self._home)
-        self.review = Review(self._home, self.actor)
-        self.runs = Runs(self._home, self.actor, self.start_workers)
-        self.steering = Steering(self._home, self.actor, self.start_workers)
-        self.archive = Archive(self._home, self.actor)
-        self.reports = Reports(self._home, self.actor)
-        self.templates = Templates(self._home)
-        self.lab_plans = LabPlans(self._home, self.actor)
-        self.lab = Lab(self._home, self.actor, self.start_workers)
-        self.setup = Setup(self._home)
+        self._serve(person)
 
-    def start_workers(self) -> None:
-        """Carry out runs in this process, unfinished ones included, whenever no other process does."""
+    def _serve(self, person: Person) -> None:
+        self.person, self.actor = person, person.name
+        given = (self._home, person, partial(self.start_workers, standby=True))
+        self.domains = Domains(*given)
+        self.library = Library(*given)
+        self.memory = Memory(*given)
+        self.memory_files = MemoryFiles(*given)
+        self.browse = Browse(*given)
+        self.review = Review(*given)
+        self.runs = Runs(*given)
+        self.steering = Steering(*given)
+        self.archive = Archive(*given)
+        self.reports = Reports(*given)
+        self.templates = Templates(*given)
+        self.lab_plans = LabPlans(*given)
+        self.lab = Lab(*given)
+        self.setup = Setup(*given)
+        self.tokens = Tokens(*given)
+        self.backups = Backups(*given)
+
+    def acting_as(self, name: str, role: str, *, local: bool = False) -> Self:
+        """The same desk for someone else, who unless `local` cannot name this machine's files. It needs no closing."""
+        person = Person(name, role_named(role), local)
+        self.person.require("admin", local=local)
+        view = copy.copy(self)
+        view._serve(person)
+        return view
+
+    def start_workers(self, *, standby: bool = False) -> None:
+        """Carry out runs in this process, unfinished ones included.
+
+        On one machine, that is whenever no other process does. In a team it is beside the other workers, or on
+        `standby` once none of them is alive.
+        """
         from agent.engine import Engine
 
+        opener = self._opener
         with self._starting:
-            self._engine = self._engine or Engine(self._home)
+            opener._engine = opener._engine or Engine(self._home, standby=standby)
+            opener._engine.standby &= standby
 
     def install_sample(self) -> None:
         """The sample library and its recorded run, once. Someone who deletes them does not get them back."""
+        self.person.require("admin")
         if self._home.db.meta("sample") is None:
             self.domains.get(SAMPLE)
             if sample.RECORDING.exists():
@@ -72,6 +100,8 @@ class Desk:
                 session.merge(MetaRow(key="sample", value="installed"))
 
     def close(self) -> None:
+        if self._opener is not self:
+            return
         if self._engine:
             self._engine.stop()
             self._engine = None

@@ -6,16 +6,17 @@ import sqlite3
 import threading
 import time
 from contextlib import closing, suppress
-from itertools import chain
+from datetime import timedelta
 
-from dbos import DBOS, SetWorkflowID, WorkflowSerializationFormat
+from dbos import DBOS, DBOSConfig, SetEnqueueOptions, SetWorkflowID, WorkflowSerializationFormat
 
-from agent.errors import DeskError
+from agent.crew import Member
+from agent.errors import DeskError, StorageError
 from agent.home import Home
 from agent.lab import driver
 from agent.research import ledger, step
-from storage import experiments, runs
-from storage.database import sqlite_url
+from storage import engines, experiments, runs, team
+from storage.records import now
 
 log = logging.getLogger(__name__)
 
@@ -23,7 +24,9 @@ QUEUE = "steps"
 # DBOS strands work queued under another version. The workflow below records nothing, so this never changes.
 VERSION = "1"
 SWEEP_SECONDS = 0.25
-CHECK_SECONDS = 5
+CHECK_SECONDS = 2
+TIDY_SECONDS = 600
+ANALYST, LAB = 1, 2  # priorities: the lower goes first
 
 _active: "Engine | None" = None
 
@@ -32,21 +35,28 @@ _active: "Engine | None" = None
 def _deliver(step_id: str) -> None:
     """It has no DBOS step to record: performing a ticket that is gone does nothing."""
     if _active:
-        (driver if step_id.startswith(experiments.PREFIX) else step).perform(_active.home, step_id)
+        try:
+            (driver if step_id.startswith(experiments.PREFIX) else step).perform(_active.home, step_id)
+        except StorageError as error:
+            log.warning("step=%s will be delivered again: %s", step_id, error)
 
 
 class Engine:
-    """The workers of a home. They start once this process owns the home, which may be when another exits."""
+    """A process's workers. Alone, they start once it owns the home, which may be when another process exits.
 
-    def __init__(self, home: Home) -> None:
+    In a team they start at once, or on `standby` only when no other worker is alive.
+    """
+
+    def __init__(self, home: Home, *, standby: bool) -> None:
         global _active
         if _active:
             raise DeskError("This process already runs the research of another desk. Close that one first.")
-        _active, self.home = self, home
+        _active, self.home, self.standby = self, home, standby
         self._stopping = threading.Event()
         self._launched = False
-        self._sent: dict[str, float] = {}  # when each ticket in flight was last known to be in hand
-        self._tickets: dict[tuple[str, int], list[str]] = {}  # by run and its version
+        self._member: Member | None = None
+        self._sent: set[str] = set()
+        self._checked = self._tidied = time.monotonic()
         self._thread = threading.Thread(target=self._dispatch, name="dispatcher", daemon=True)
         self._thread.start()
 
@@ -54,43 +64,68 @@ class Engine:
         global _active
         self._stopping.set()
         self.home.changed.set()
-        self._thread.join()
+        self._thread.join(engines.RESTART_SECONDS)
         if self._launched:
             DBOS.destroy()
+        if self._member:
+            self._member.leave()
         _active = None
 
     def _dispatch(self) -> None:
         while not self._stopping.is_set():
             self.home.changed.clear()
             try:
-                if self.home.index.claim():
+                if self._launched or self._is_needed():
                     self._launch()
                     self._sweep()
+            except StorageError as error:
+                log.warning("Steps cannot be delivered for now: %s", error)
+                self._stopping.wait(2)
             except Exception:
                 log.exception("Steps could not be delivered; trying again")
                 self._stopping.wait(2)
             self.home.changed.wait(SWEEP_SECONDS)
 
+    def _is_needed(self) -> bool:
+        if not self.home.index.is_shared:
+            return self.home.index.claim()
+        if self._member or not self.standby:
+            return True
+        with self.home.db.read() as session:
+            return not team.alive(session)
+
     def _launch(self) -> None:
         if self._launched:
             return
-        workers, file = self.home.settings.workers, self.home.path / "queue.db"
-        with closing(sqlite3.connect(file)) as queue:  # in the default mode, each write stalls all the readers
-            queue.execute("PRAGMA journal_mode=WAL")
-        DBOS(
-            config={
-                "name": "memento-desk",
-                "system_database_url": sqlite_url(file),
-                "application_version": VERSION,
-                "log_level": "ERROR",
-                "max_executor_threads": workers + 8,
-            }
-        )
-        DBOS.launch()
+        slots = self.home.settings.workers
+        try:
+            DBOS(config=self._config(slots))
+            DBOS.launch()
+            DBOS.register_queue(QUEUE, worker_concurrency=slots, polling_interval_sec=0.1, on_conflict="always_update")
+        except Exception:
+            DBOS.destroy()
+            raise
         gc.set_threshold(max(gc.get_threshold()[0], 50_000))  # or every few steps, a collection walks all imports
-        DBOS.register_queue(QUEUE, worker_concurrency=workers, polling_interval_sec=0.1, on_conflict="always_update")
         self._launched = True
+        log.info("Worker %s is ready for %d steps at once.", self._member.id if self._member else "local", slots)
         threading.Thread(target=self._catch_up, name="index", daemon=True).start()
+
+    def _config(self, slots: int) -> DBOSConfig:
+        db = self.home.db
+        config = DBOSConfig(
+            name="memento-desk", application_version=VERSION, log_level="ERROR", max_executor_threads=slots + 8
+        )
+        if db.is_postgres:
+            config["system_database_url"] = db.engine.url.render_as_string(hide_password=False)
+            config["sys_db_pool_size"], config["use_listen_notify"] = engines.POOL, False
+        else:
+            with closing(sqlite3.connect(file := self.home.path / "queue.db")) as queue:
+                queue.execute("PRAGMA journal_mode=WAL")  # in the default mode, each write stalls all the readers
+            config["system_database_url"] = engines.sqlite_url(file)
+        if self.home.index.is_shared:
+            self._member = self._member or Member(db)
+        config["executor_id"] = self._member.id if self._member else "local"
+        return config
 
     def _catch_up(self) -> None:
         try:
@@ -101,32 +136,57 @@ class Engine:
 
     def _sweep(self) -> None:
         with self.home.db.read() as session:
-            self._tickets = {
-                run: self._tickets.get(run) or runs.tickets(session, run[0]) for run in runs.busy(session).items()
-            }
-            in_flight = [*experiments.due(session), *chain.from_iterable(self._tickets.values())]
-        if finished := self._sent.keys() - set(in_flight):
-            self._sent = {step_id: at for step_id, at in self._sent.items() if step_id not in finished}
-        fresh = [step_id for step_id in in_flight if step_id not in self._sent]
+            in_flight = runs.in_flight(session) | dict.fromkeys(experiments.due(session), True)
+        self._sent &= in_flight.keys()
+        fresh = sorted((step_id for step_id in in_flight if step_id not in self._sent), key=in_flight.__getitem__)
         for step_id in fresh:
-            with SetWorkflowID(step_id):  # the same id twice is one delivery
+            # The same id twice, from this worker or another, is one delivery.
+            with SetWorkflowID(step_id), SetEnqueueOptions(priority=LAB if in_flight[step_id] else ANALYST):
                 DBOS.enqueue_workflow(QUEUE, _deliver, step_id)
-            self._sent[step_id] = time.monotonic()
-        if fresh:
+            self._sent.add(step_id)
+        if fresh and not self._member:  # in a team, whichever worker polls next takes it, and so a run is spread
             DBOS.wake_queue(QUEUE)
-        for step_id, at in self._sent.items():
-            if time.monotonic() - at > CHECK_SECONDS:
-                self._sent[step_id] = time.monotonic()
-                self._reissue_if_lost(step_id)
+        if self._sent and time.monotonic() - self._checked > CHECK_SECONDS:
+            self._checked = time.monotonic()
+            self._reissue_lost()
+        if time.monotonic() - self._tidied > TIDY_SECONDS:
+            self._tidied = time.monotonic()
+            self._tidy()
 
-    def _reissue_if_lost(self, step_id: str) -> None:
-        """A delivery can end without a commit, as when the disk was full. Dropping its ticket schedules it anew."""
-        status = DBOS.get_workflow_status(step_id)
-        if status and status.status in ("ENQUEUED", "PENDING"):
-            return
-        if step_id.startswith(experiments.PREFIX):
-            driver.reissue(self.home, step_id)
-        else:
-            run_id = step_id.rpartition(".")[0]
-            with suppress(ledger.UnknownRunError), ledger.changing(self.home, run_id, ledger.AGENT) as change:
+    def _reissue_lost(self) -> None:
+        """A delivery can end without a commit, and its worker can die. Dropping the ticket schedules the step anew
+        under another id, so a late result finds no ticket and is discarded."""
+        queued = DBOS.list_queued_workflows(queue_name=QUEUE, load_input=False, load_output=False)
+        alive = self._member.alive() if self._member else {"local"}
+        orphans = {
+            item.workflow_id
+            for item in queued
+            if item.status == "PENDING" and alive is not None and item.executor_id not in alive
+        }
+        with self.home.db.read() as session:  # after the queue, so that a step which has ended well is not listed
+            standing = self._sent & {*runs.in_flight(session), *experiments.due(session)}
+        for step_id in standing - ({item.workflow_id for item in queued} - orphans):
+            log.warning("step=%s was lost with its worker or its connection, and is scheduled again.", step_id)
+            if step_id.startswith(experiments.PREFIX):
+                driver.reissue(self.home, step_id)
+                continue
+            with (
+                suppress(ledger.UnknownRunError),
+                ledger.changing(self.home, step_id.rpartition(".")[0], ledger.AGENT) as change,
+            ):
                 change.run.tickets = [ticket for ticket in change.run.tickets if ticket.id != step_id]
+        if orphans:
+            DBOS.cancel_workflows(list(orphans))
+
+    def _tidy(self) -> None:
+        """DBOS keeps a row for each step that it has ever delivered. The index may have been left behind by a crash."""
+        ended = DBOS.list_workflows(
+            status=["SUCCESS", "ERROR", "CANCELLED"],
+            end_time=(now() - timedelta(seconds=TIDY_SECONDS)).isoformat(),
+            limit=20_000,
+            load_input=False,
+            load_output=False,
+        )
+        if ended:
+            DBOS.delete_workflows([item.workflow_id for item in ended])
+        threading.Thread(target=self._catch_up, name="index", daemon=True).start()

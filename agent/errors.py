@@ -1,8 +1,16 @@
 """Errors whose message is fit to show: it names the cause and the remedy."""
 
+from storage.errors import DeskError as DeskError
+from storage.errors import DiskFullError as DiskFullError
+from storage.errors import StorageError as StorageError
 
-class DeskError(Exception):
-    """A request that cannot be carried out. Nothing was changed."""
+
+class NotFoundError(DeskError):
+    """There is no run, node or entry of that id."""
+
+
+class ForbiddenError(DeskError):
+    """This person may not do that."""
 
 
 class ConflictError(DeskError):

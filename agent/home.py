@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy.exc import DatabaseError
 
-from agent import settings as settings_files
+from agent.deployment import Deployment
 from agent.errors import DeskError
 from agent.index import Index
 from agent.models.builtin import BuiltinModel
 from agent.settings import Settings
+from agent.settings_store import SettingsStore
 from agent.tools.toolbox import Toolbox
-from storage.database import Database, NewerDataError
+from storage.database import Database
 
 if TYPE_CHECKING:
     from agent.models.chat import Chat
@@ -22,30 +23,27 @@ if TYPE_CHECKING:
 class Home:
     def __init__(self, path: Path) -> None:
         self.path = path.resolve()
+        self.deployment = Deployment.load()
         try:
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self.db = Database(self.path / "desk.db")
-        except NewerDataError:
-            raise DeskError(f"The data in {path} is from a newer release. Upgrade Memento Desk to open it.") from None
+            self.db = Database(self.path / "desk.db", self.deployment.database_url.get_secret_value())
         except (OSError, DatabaseError) as error:
             cause = error.orig if isinstance(error, DatabaseError) else error.strerror
-            raise DeskError(f"The data folder {path} cannot be opened ({cause}). Check MEMENTO_HOME.") from error
+            place = "MEMENTO_HOME" + " and MEMENTO_DATABASE_URL" * bool(self.deployment.database_url)
+            raise DeskError(f"The data folder {path} cannot be opened ({cause}). Check {place}.") from error
+        self.settings_store = SettingsStore(self.path, self.db)
         self.builtin = BuiltinModel()
-        self.index = Index(self.path, self.db, lambda: self.embedder)
+        self.index = Index(self.path, self.db, lambda: self.embedder, self.deployment.chroma_url)
         self.tools = Toolbox(self.path)
         self.changed = threading.Event()  # a run has new steps to deliver
+        self.closed = threading.Event()
         self._lock = threading.RLock()
-        self._settings: tuple[object, Settings] | None = None
         self._chat: tuple[Settings, Chat] | None = None
         self._embedder: tuple[Settings, Embedder] | None = None
 
     @property
     def settings(self) -> Settings:
-        stamp = settings_files.stamp(self.path)
-        with self._lock:
-            if not self._settings or self._settings[0] != stamp:
-                self._settings = (stamp, settings_files.load(self.path))
-            return self._settings[1]
+        return self.settings_store.current()
 
     @property
     def chat(self) -> "Chat":
@@ -66,6 +64,7 @@ class Home:
             return self._embedder[1]
 
     def close(self) -> None:
+        self.closed.set()
         self.tools.close()
         self.index.close()
         self.builtin.close()

@@ -1,4 +1,7 @@
-"""The vector index, from any process. One process owns the Chroma folder; the others hand it errands through SQL."""
+"""The vector index, from any process. One process owns the Chroma folder; the others hand it errands through SQL.
+
+With Postgres and a Chroma server there is no owner, and every process uses the server itself.
+"""
 
 import json
 import logging
@@ -12,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 from filelock import FileLock, Timeout
 from sqlalchemy import delete, func, select, update
 
-from agent.errors import DeskError
+from agent.errors import DeskError, StorageError
 from storage.database import Database
 from storage.tables import ErrandRow, OutboxRow
 
@@ -26,8 +29,9 @@ POLL_SECONDS = 0.05
 
 
 class Index:
-    def __init__(self, home: Path, db: Database, embedder: Callable[[], "Embedder"]) -> None:
-        self._folder, self._db, self._embedder = home / "chroma", db, embedder
+    def __init__(self, home: Path, db: Database, embedder: Callable[[], "Embedder"], server: str = "") -> None:
+        self._place, self._db, self._embedder = server or home / "chroma", db, embedder
+        self.is_shared = bool(server) and db.is_postgres
         self._ownership = FileLock(home / "owner.lock", thread_local=False)
         self._guard = threading.RLock()
         self._closed = threading.Event()
@@ -85,7 +89,7 @@ class Index:
             self._ownership.release(force=True)
 
     def _call(self, method: str, *arguments: Any) -> Any:
-        if self.claim():
+        if self.is_shared or self.claim():
             return self._perform(method, *arguments)
         errand = ErrandRow(id=secrets.token_hex(8), request=json.dumps([method, *arguments]))
         with self._db.write() as session:
@@ -111,14 +115,17 @@ class Index:
         from agent.indexer import Indexer
 
         with self._guard:
-            self._indexer = self._indexer or Indexer(self._folder, self._db, self._embedder)
+            self._indexer = self._indexer or Indexer(self._place, self._db, self._embedder)
         return getattr(self._indexer, method)(*arguments)
 
     def _serve_errands(self) -> None:
         begun: set[str] = set()
         while not self._closed.wait(2 * POLL_SECONDS):
-            with self._db.read() as session:
-                waiting = {row.id: row.request for row in session.query(ErrandRow).filter_by(reply=None)}
+            try:
+                with self._db.read() as session:
+                    waiting = {row.id: row.request for row in session.query(ErrandRow).filter_by(reply=None)}
+            except StorageError:
+                continue
             for errand_id in waiting.keys() - begun:
                 threading.Thread(target=self._run_errand, args=(errand_id, waiting[errand_id]), daemon=True).start()
             begun = set(waiting)

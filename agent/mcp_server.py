@@ -51,6 +51,7 @@ def build(desk: Desk) -> MCPServer[Any]:
     @tool()
     def read_report(run_id: str, wait_seconds: float = 30) -> dict[str, Any]:
         """A run's status, answer, report and claims with their quotes. Waits up to 50 s while it is running."""
+        desk.start_workers(standby=True)  # the process that began it may have ended
         deadline = time.monotonic() + min(LONGEST_WAIT, wait_seconds)
         while (run := desk.runs.get(run_id)).status == "running" and time.monotonic() < deadline:
             time.sleep(0.25)

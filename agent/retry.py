@@ -1,20 +1,47 @@
 """Waiting out a provider's rate limit or short outage."""
 
+import time
 from collections.abc import Callable, Mapping
-from typing import TypeVar
+from contextvars import ContextVar
+from typing import Literal, Protocol, TypeVar
 
 from tenacity import RetryCallState, Retrying, retry_if_exception_type, wait_exponential_jitter
 
 from agent.errors import TransientError
 
 T = TypeVar("T")
+Provider = Literal["model", "search"]
 
 LONGEST_ASKED_WAIT = 180
 _backoff = wait_exponential_jitter(multiplier=0.5, max=8, jitter=0.5)
 
 
-def patiently(call: Callable[[], T], seconds: float) -> T:
+class Pace(Protocol):
+    def await_turn(self, provider: Provider) -> None: ...
+
+    def pause(self, provider: Provider, seconds: float) -> None: ...
+
+
+pace: ContextVar[Pace | None] = ContextVar("pace", default=None)  # a worker sets it for each step
+
+
+def patiently(call: Callable[[], T], seconds: float, provider: Provider | None = None) -> T:
     """Retry for about `seconds`, or for longer when the provider says how long to wait."""
+    shared, queued = pace.get(), 0.0
+
+    def paced() -> T:
+        nonlocal queued
+        if not shared or not provider:
+            return call()
+        began = time.monotonic()
+        shared.await_turn(provider)
+        queued += time.monotonic() - began
+        try:
+            return call()
+        except TransientError as error:
+            if error.retry_after:
+                shared.pause(provider, error.retry_after)
+            raise
 
     def asked_wait(state: RetryCallState) -> float | None:
         error = state.outcome.exception() if state.outcome else None
@@ -26,9 +53,9 @@ def patiently(call: Callable[[], T], seconds: float) -> T:
     def stop(state: RetryCallState) -> bool:
         if asked_wait(state) is not None and seconds:
             return state.idle_for + state.upcoming_sleep > LONGEST_ASKED_WAIT
-        return (state.seconds_since_start or 0) + state.upcoming_sleep > seconds
+        return (state.seconds_since_start or 0) - queued + state.upcoming_sleep > seconds
 
-    return Retrying(retry=retry_if_exception_type(TransientError), wait=wait, stop=stop, reraise=True)(call)
+    return Retrying(retry=retry_if_exception_type(TransientError), wait=wait, stop=stop, reraise=True)(paced)
 
 
 def retry_after(headers: Mapping[str, str]) -> float | None:

@@ -1,10 +1,8 @@
 """Settings: the environment first, then what was saved on the Settings page."""
 
-import json
 import os
-import tempfile
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
@@ -12,6 +10,8 @@ from pydantic import AfterValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from agent.errors import DeskError
+
+S = TypeVar("S", bound=BaseSettings)
 
 KEY_FIELDS = ("openai_api_key", "tavily_api_key", "transcription_api_key")
 
@@ -81,6 +81,9 @@ class Settings(BaseSettings):
     transcription_api_key: Key = SecretStr("")
 
     max_proposals: int = Field(10, ge=0, le=100)
+    second_approver: bool = False
+    model_calls_per_minute: int = Field(0, ge=0)  # 0: no limit
+    searches_per_minute: int = Field(0, ge=0)
     workers: int = Field(128, ge=1, le=512)
     lab_runs: int = Field(4, ge=1, le=64)
     retry_seconds: float = Field(20, ge=0)
@@ -116,7 +119,8 @@ class Settings(BaseSettings):
 
 
 def variable(field: str) -> str:
-    return str(Settings.model_fields[field].validation_alias or f"MEMENTO_{field.upper()}")
+    known = Settings.model_fields.get(field)
+    return str((known and known.validation_alias) or f"MEMENTO_{field.upper()}")
 
 
 def default_home() -> Path:
@@ -127,51 +131,10 @@ def from_environment() -> set[str]:
     return {name for name in Settings.model_fields if os.environ.get(variable(name))}
 
 
-def stamp(home: Path) -> object:
-    """Differs whenever the saved settings do."""
-    return [(file.stat().st_ino, file.stat().st_mtime_ns) for file in _files(home) if file.exists()]
-
-
-def load(home: Path) -> Settings:
-    return _validate(_saved(home))
-
-
-def save(home: Path, changes: dict[str, Any]) -> None:
-    if unknown := changes.keys() - Settings.model_fields.keys():
-        raise DeskError(f"There is no setting called {min(unknown)}. See docs/settings.md.")
-    values = _saved(home) | changes
-    _validate(values)
-    plain, keys = _files(home)
-    _write(keys, {name: values.pop(name) for name in KEY_FIELDS if name in values})
-    _write(plain, values)
-
-
-def _files(home: Path) -> tuple[Path, Path]:
-    return home / "settings.json", home / "keys.json"
-
-
-def _saved(home: Path) -> dict[str, Any]:
-    values: dict[str, Any] = {}
-    for file in _files(home):
-        try:
-            values |= json.loads(file.read_bytes()) if file.exists() else {}
-        except (ValueError, TypeError) as error:
-            raise DeskError(f"{file} is not valid JSON. Mend it or delete it.") from error
-    return values
-
-
-def _validate(saved: dict[str, Any]) -> Settings:
-    overridden = from_environment()
+def validated(kind: type[S], values: dict[str, Any]) -> S:
     try:
-        return Settings(**{name: value for name, value in saved.items() if name not in overridden})
+        return kind(**values)
     except ValidationError as error:
         problem = error.errors()[0]
         name = str(problem["loc"][0]).lower()
         raise DeskError(f"{variable(name)} is not valid: {problem['msg'].removeprefix('Value error, ')}.") from None
-
-
-def _write(file: Path, values: dict[str, Any]) -> None:
-    # A temporary file is made owner-only, and the rename is atomic.
-    with tempfile.NamedTemporaryFile("w", dir=file.parent, delete=False, encoding="utf-8") as draft:
-        json.dump(values, draft, indent=2)
-    Path(draft.name).replace(file)

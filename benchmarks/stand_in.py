@@ -40,13 +40,17 @@ def desk_on(corpus: Path) -> Iterator[tuple[Desk, ModelServer]]:
 
 
 @contextmanager
-def desk_apart(corpus: Path, seconds: float) -> Iterator[Desk]:
-    """With the servers in another process, where they take no turn from the desk's threads."""
-    command = [sys.executable, "-m", "benchmarks.stand_in", corpus, str(seconds)]
-    with tempfile.TemporaryDirectory() as home, Popen(command, stdin=PIPE, stdout=PIPE) as servers:
+def served_apart(corpus: Path, seconds: float) -> Iterator[None]:
+    """The servers in another process, where they take no turn from the desk's threads."""
+    with Popen([sys.executable, "-m", "benchmarks.stand_in", corpus, str(seconds)], stdin=PIPE, stdout=PIPE) as servers:
         os.environ.update(json.loads(servers.stdout.readline()))
-        with Desk(home) as desk:
-            yield desk
+        yield
+
+
+@contextmanager
+def desk_apart(corpus: Path, seconds: float) -> Iterator[Desk]:
+    with tempfile.TemporaryDirectory() as home, served_apart(corpus, seconds), Desk(home) as desk:
+        yield desk
 
 
 @contextmanager

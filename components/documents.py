@@ -9,7 +9,7 @@ from components.clickable import clickable
 from components.forms import day_input
 from components.notices import callback
 from components.paging import page_offset
-from components.server import desk
+from components.server import desk, may
 from components.text import empty_state, part
 
 PAGE = 10
@@ -47,11 +47,12 @@ def _document(document: Document, domain: Domain) -> None:
 
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         part("library.title", document)
-        saving = callback(redate, done="The date is saved.")
-        day_input("Date", document.published, key=key, on_change=saving, width=160)
-        with st.popover("Remove", icon=":material/delete:", key=f"remove-{key}"):
-            part("muted", "Runs and memory entries that cite it keep their copy.")
-            removing = callback(library.remove, document.name, domain.name, done="Removed.")
-            st.button("Remove from the library", type="primary", on_click=removing)
+        if may("analyst"):
+            saving = callback(redate, done="The date is saved.")
+            day_input("Date", document.published, key=key, on_change=saving, width=160)
+            with st.popover("Remove", icon=":material/delete:", key=f"remove-{key}"):
+                part("muted", "Runs and memory entries that cite it keep their copy.")
+                removing = callback(library.remove, document.name, domain.name, done="Removed.")
+                st.button("Remove from the library", type="primary", on_click=removing)
     if stored := library.source(document.source_id):
         part("source", stored)

@@ -9,7 +9,7 @@ from agent.facades.review import Card, Decision
 from agent.research.evidence import doubt
 from agent.views import labels
 from components.draft import Draft
-from components.server import desk
+from components.server import desk, may
 from components.text import part
 from storage.entries import KINDS
 
@@ -48,12 +48,14 @@ def entry_card(
                 "Text",
                 height="content",
                 label_visibility="collapsed",
-                disabled=entry.change == "retire",
+                disabled=entry.change == "retire" or not may("reviewer"),
                 **draft.widget("text"),
             )
             draft.show_clash()
             unsupported = doubt(text, entry.evidence) if text != entry.text and entry.evidence else entry.doubt
             part("entry.card", card, unsupported, domain, desk().runs.summary(entry.run_id))
+            if not may("reviewer"):
+                return
             if card.conflicts:
                 st.segmented_control(
                     "What should hold",
@@ -80,7 +82,7 @@ def entry_card(
                     key=f"approve-{entry.id}",
                     on_click=approve,
                     args=(proposal,),
-                    disabled=undecided,
+                    disabled=undecided or card.own,
                     width="stretch",
                 )
                 st.button(

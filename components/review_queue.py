@@ -12,7 +12,7 @@ from agent.views import labels
 from components.entry_card import Proposal, entry_card
 from components.notices import attempt, tell
 from components.paging import page_offset
-from components.server import desk
+from components.server import desk, may
 from components.text import empty_state, part
 from storage.entries import KINDS
 
@@ -38,7 +38,10 @@ def review_queue() -> None:
             empty_state("Nothing to review", "When a run ends, what it would like to remember appears here.")
     with bar:
         st.space("stretch")
-        _bulk(cards, total, filters)
+        if may("reviewer"):
+            _bulk(cards, total, filters)
+        else:
+            part("muted", "A reviewer decides on these.")
 
 
 def _filters(domains: list[str]) -> dict[str, Any]:
@@ -85,7 +88,9 @@ def _approve_many(cards: Sequence[Proposal], unseen: Sequence[Decision]) -> None
         tell(str(error), problem=True)
         return
     left = (
-        f"Skipped {len(skipped):,} that need a look of their own, such as flagged or conflicting ones."
+        f"Skipped {len(skipped):,} that need a look of their own, such as flagged or conflicting ones"
+        + ", or another approver" * desk().setup.settings.second_approver
+        + "."
         if skipped
         else ""
     )

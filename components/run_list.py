@@ -10,7 +10,7 @@ from agent.views import labels
 from components.ask import open_run
 from components.forms import dropdown
 from components.paging import page_offset
-from components.server import desk
+from components.server import desk, may
 from components.text import empty_state, part
 from storage.runs import RunSummary
 
@@ -30,9 +30,10 @@ def run_list() -> None:
             status=choose("Status", labels.RUNS, format_func=lambda status: labels.RUNS[status][0]),
             rating=choose("Rating", RATINGS, format_func=RATINGS.__getitem__),
         )
-        with dropdown("Import", "upload", "import-run") as form:
-            form.field(st.file_uploader, "A run file, exported as JSON", type="json")
-            form.submit("Import the run", _import, "Imported.")
+        if may("analyst"):
+            with dropdown("Import", "upload", "import-run") as form:
+                form.field(st.file_uploader, "A run file, exported as JSON", type="json")
+                form.submit("Import the run", _import, "Imported.")
     _, total = find(limit=0)
     if not total and desk().runs.summaries(1):
         empty_state("No run matches", "Try fewer words, or clear a filter.")
@@ -42,7 +43,10 @@ def run_list() -> None:
     for run in find(offset=page_offset(total, PAGE, "runs"), limit=PAGE)[0]:
         with rows.container(border=True, horizontal=True, vertical_alignment="center", wrap=False, key=f"run-{run.id}"):
             part("run.row", run, domains[run.domain_id])
-            _actions(run)
+            if may("analyst"):
+                _actions(run)
+            if st.button("Open", key=f"open-{run.id}"):
+                open_run(run.id)
 
 
 def _actions(run: RunSummary) -> None:
@@ -58,8 +62,6 @@ def _actions(run: RunSummary) -> None:
     with dropdown("Delete", "delete", f"delete-{run.id}", type="tertiary") as form:
         part("muted", "The tree and its reports go for good. What it added to memory stays.")
         form.submit("Delete for good", partial(archive.delete, run.id), "Deleted.")
-    if st.button("Open", key=f"open-{run.id}"):
-        open_run(run.id)
 
 
 def _import(file: UploadedFile | None) -> None:

@@ -1,5 +1,6 @@
-"""The process's one Desk, its start-up and the security headers."""
+"""The process's one Desk, its start-up, and each visitor's view of it."""
 
+import asyncio
 import gc
 import os
 import threading
@@ -7,36 +8,61 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
 
-from starlette.datastructures import MutableHeaders
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+import streamlit as st
+from starlette.routing import Mount
+from starlette.types import ASGIApp, Receive, Scope, Send
 
+from agent import logs
+from agent.access import Role
+from agent.deployment import Deployment, name_of
 from agent.desk import Desk
+from agent.errors import ForbiddenError
 
-HEADERS = {
-    # No remote image or script loads, whatever text finds its way onto a page.
-    "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline';"
-    " script-src 'self' 'unsafe-inline' 'unsafe-eval' 'wasm-unsafe-eval' blob:; font-src 'self' data:;"
-    " worker-src 'self' blob:; connect-src 'self'; frame-ancestors 'none'",
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "no-referrer",
-}
 FIRST_PAGE_SECONDS = 5
 
 first_page = threading.Event()
+deployment = cache(Deployment.load)
 
 
 @cache
-def desk() -> Desk:
+def _opened() -> Desk:
     return Desk()
+
+
+def _address() -> str:
+    return str(st.get_option("server.address") or "every address")
+
+
+def visitor_role() -> Role | None:
+    if not deployment().signs_in:
+        return "admin"
+    return deployment().role_of(st.user.to_dict()) if st.user.get("is_logged_in") else None
+
+
+def desk() -> Desk:
+    """As the visitor. It is asked for anew on each use, so a fragment or a callback is checked as a page is."""
+    if not (role := visitor_role()):
+        raise ForbiddenError("Sign in first.")
+    if deployment().signs_in:
+        return _opened().acting_as(name_of(st.user.to_dict()), role)
+    return _opened() if deployment().is_private(_address()) else _opened().acting_as("a visitor", role)
+
+
+def may(role: Role) -> bool:
+    """For hiding what the Desk would refuse."""
+    return desk().person.may(role)
 
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
-    desk().install_sample()
-    desk().setup.prepare_model()
+    logs.configure()
+    deployment().check_serving(_address())  # for `streamlit run`, which does not pass through `memento serve`
+    _opened().install_sample()
+    if not _opened().setup.workers():
+        _opened().setup.prepare_model()
     threading.Thread(target=_warm_up, daemon=True).start()
     yield
-    desk().close()
+    _opened().close()
     # A model call in flight would hold the exit for minutes. Its step is repeated on the next start.
     deadline = threading.Timer(2, os._exit, [0])
     deadline.daemon = True
@@ -46,19 +72,21 @@ async def lifespan(_: object) -> AsyncIterator[None]:
 def _warm_up() -> None:
     """The imports are slow and would hold up the first page. With no visitor, unfinished runs go on all the same."""
     first_page.wait(FIRST_PAGE_SECONDS)
-    desk().start_workers()
-    desk().setup.check_index()
+    _opened().start_workers(standby=True)
+    _opened().setup.check_index()
     gc.freeze()  # or every full collection walks all that was imported, and stalls the live tree
 
 
-class SecurityHeaders:
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
+def api() -> Mount:
+    """Built on its first request, as FastAPI is slow to import."""
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_with_headers(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(HEADERS)
-            await send(message)
+    @cache
+    def built() -> ASGIApp:
+        from agent.api.app import build
 
-        await self._app(scope, receive, send_with_headers)
+        return build(_opened())
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        await (built() if built.cache_info().currsize else await asyncio.to_thread(built))(scope, receive, send)
+
+    return Mount("/api", serve)

@@ -82,8 +82,8 @@ def model() -> None:
 def _builtin(form: Form) -> None:
     current = form.settings.builtin_model
     part("muted", f"It runs on this machine, with no key. {model_status.SMALL_MODEL}")
-    choices = [*CHOICES, _OWN_FILE]
-    position = choices.index(current if current in CHOICES else _OWN_FILE)
+    choices = list(dict.fromkeys([*CHOICES, _OWN_FILE if desk().person.local else current]))
+    position = choices.index(current if current in choices else _OWN_FILE)
     form.field(
         st.selectbox, "builtin_model", "Which", options=choices, index=position, format_func=lambda c: CHOICES.get(c, c)
     )

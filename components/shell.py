@@ -7,7 +7,8 @@ import streamlit as st
 from agent.desk import DeskError
 from agent.views import html
 from components import notices
-from components.text import label
+from components.server import desk
+from components.text import label, part
 
 STATIC = Path(__file__).parent / "static"
 
@@ -18,6 +19,14 @@ def dress() -> None:
     st.html(f"<style>{html.stylesheet()}{(STATIC / 'app.css').read_text('utf-8')}</style>")
     with st.container():
         notices.show()
+
+
+def warn_of_full_disk() -> None:
+    with st.container():
+        try:
+            desk().setup.check_room()
+        except DeskError as error:
+            part("note", str(error), "bad")
 
 
 def on_error(error: Exception) -> bool:

@@ -5,6 +5,7 @@ import streamlit as st
 from components.domain_picker import pick_domain
 from components.index_status import rebuilding
 from components.memory import browser, domains, files, growth, learning, stale
+from components.server import may
 from components.text import heading
 
 VIEWS = {
@@ -22,6 +23,7 @@ with st.container(key="wide"):
     with st.container(horizontal=True, vertical_alignment="bottom"):
         heading("Memory", "What the agent may use. Nothing is here without a person's approval.")
         domain = pick_domain()
-    view = st.segmented_control("View", list(VIEWS), default="Entries", required=True, label_visibility="collapsed")
+    views = [name for name in VIEWS if may("analyst") or name not in ("Learning", "Domains")]
+    view = st.segmented_control("View", views, default="Entries", required=True, label_visibility="collapsed")
     rebuilding()
     VIEWS[view](domain)

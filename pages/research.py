@@ -4,7 +4,7 @@ import streamlit as st
 
 from components.ask import ask
 from components.run.page import run_page
-from components.server import desk
+from components.server import desk, may
 from components.text import empty_state
 
 run_id = st.query_params.get("run")
@@ -13,6 +13,10 @@ if run_id and desk().runs.version(run_id):
 elif run_id:
     empty_state("There is no such run", "It may have been deleted. The Runs page lists those that are kept.")
     st.button("New question", icon=":material/add:", on_click=st.query_params.clear)
+elif not may("analyst"):
+    empty_state("You are here as a viewer", "You can read and replay every run. Asking a question needs an analyst.")
+    with st.container(horizontal_alignment="center"):
+        st.page_link("pages/runs.py", label="See the runs", icon=":material/history:")
 else:
     with st.container(key="narrow"):
         ask()

@@ -1,45 +1,53 @@
-"""The Chroma folder. Only the process that owns the home may open it: two writers lose data silently."""
+"""Chroma, in a folder or on a server. Only the process that owns the home may open a folder: two lose data silently."""
 
+import re
 import shutil
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
 
 import chromadb
 import numpy as np
 from chromadb.api.models.Collection import Collection
-from chromadb.config import Settings
+from chromadb.config import DEFAULT_DATABASE, Settings
+from chromadb.errors import NotFoundError
 from numpy.typing import NDArray
+
+_OURS = re.compile(r"memory-\d+-\w+|library-\d+")
 
 
 class Chroma:
-    def __init__(self, folder: Path) -> None:
-        self._client = chromadb.PersistentClient(folder, Settings(anonymized_telemetry=False))
-        self._collections: dict[str, Collection] = {
-            found.name: self._client.get_collection(found.name, embedding_function=None)
-            for found in self._client.list_collections()
-        }
+    def __init__(self, place: Path | str) -> None:
+        settings, self._alone = Settings(anonymized_telemetry=False), isinstance(place, Path)
+        self._known: dict[str, Collection] = {}
+        if isinstance(place, Path):
+            self._client = chromadb.PersistentClient(place, settings)
+        else:
+            url = urlsplit(place)
+            secure, database = url.scheme == "https", parse_qs(url.query).get("database", [DEFAULT_DATABASE])[0]
+            port = url.port or (443 if secure else 80)
+            self._client = chromadb.HttpClient(url.hostname or "", port, secure, None, settings, database=database)
 
     def counts(self) -> dict[str, int]:
-        return {name: count for name, collection in self._collections.items() if (count := collection.count())}
+        return {name: count for name in self._names() if (found := self._get(name)) and (count := found.count())}
 
     def put(self, name: str, ids: Sequence[str], texts: Sequence[str], vectors: NDArray[np.float32]) -> None:
-        if name not in self._collections:
-            self._collections[name] = self._client.get_or_create_collection(
-                name, embedding_function=None, configuration={"hnsw": {"space": "cosine", "ef_search": 200}}
-            )
-        self._collections[name].upsert(ids=list(ids), documents=list(texts), embeddings=vectors)
+        collection = self._get(name) or self._client.get_or_create_collection(
+            name, embedding_function=None, configuration={"hnsw": {"space": "cosine", "ef_search": 200}}
+        )
+        collection.upsert(ids=list(ids), documents=list(texts), embeddings=vectors)
 
     def remove(self, name: str, ids: Sequence[str]) -> None:
-        if ids and name in self._collections:
-            self._collections[name].delete(ids=list(ids))
+        if ids and (collection := self._get(name)):
+            collection.delete(ids=list(ids))
 
     def nearest(self, name: str, vector: Sequence[float], count: int) -> list[tuple[str, float]]:
         """Ids with their cosine similarity, best first."""
-        if name not in self._collections:
+        if not (collection := self._get(name)):
             return []
-        found = self._collections[name].query(
+        found = collection.query(
             query_embeddings=np.asarray([vector], dtype=np.float32), n_results=count, include=["distances"]
         )
         distances = found["distances"] or [[]]
@@ -48,11 +56,32 @@ class Chroma:
     def close(self) -> None:
         self._client.close()  # type: ignore[attr-defined]
 
+    def drop_all(self) -> None:
+        """Ours only: a server may hold other collections."""
+        for name in self._names():
+            self._client.delete_collection(name)
 
-def wipe(folder: Path) -> None:
+    def _names(self) -> list[str]:
+        return [found.name for found in self._client.list_collections() if _OURS.fullmatch(found.name)]
+
+    def _get(self, name: str) -> Collection | None:
+        """On a server, another process may have made or dropped it since the last time."""
+        if name not in self._known or not self._alone:
+            try:
+                self._known[name] = self._client.get_collection(name, embedding_function=None)
+            except NotFoundError:
+                return None
+        return self._known[name]
+
+
+def wipe(place: Path | str) -> None:
+    if isinstance(place, str):
+        with closing(Chroma(place)) as server:
+            server.drop_all()
+        return
     # Chroma caches one system per path, even one that failed to start.
     chromadb.api.client.SharedSystemClient.clear_system_cache()
-    shutil.rmtree(folder, ignore_errors=True)
+    shutil.rmtree(place, ignore_errors=True)
 
 
 def scrub(folder: Path, item: str) -> None:

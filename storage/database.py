@@ -1,89 +1,118 @@
-"""Connections, transactions and migrations."""
+"""Transactions, on SQLite or Postgres. Writers take turns on both, so the code above them is the same."""
 
 import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock
-from sqlalchemy import URL, Connection, create_engine, event, inspect, text
+from sqlalchemy import exc, text
 from sqlalchemy.orm import Session
 
+from storage import engines, schema
+from storage.errors import DeskError, DiskFullError
+from storage.records import now
 from storage.tables import MetaRow
 
-MIGRATIONS = Path(__file__).parent / "migrations"
-
-
-class NewerDataError(Exception):
-    """The database was written by a later release."""
-
-
-def sqlite_url(file: Path) -> str:
-    """With the path escaped: a folder's name may hold ? or %."""
-    return URL.create("sqlite", database=str(file)).render_as_string()
+# Postgres ends a session that stalls with a lock in hand, or a frozen worker would stop all the others.
+_LOCK = text("SELECT set_config('idle_in_transaction_session_timeout', :stall, true), pg_advisory_xact_lock(:key)")
+_WRITING = {"key": 0x4D44_0001, "stall": "20s"}
+_INDEXING = {"key": 0x4D44_0002, "stall": "120s"}
+_FAILURES = (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError, sqlite3.OperationalError)
 
 
 class Database:
-    def __init__(self, file: Path) -> None:
-        self.engine = create_engine(
-            sqlite_url(file), connect_args={"timeout": 60}, pool_size=10, max_overflow=-1, hide_parameters=True
-        )
-        event.listen(self.engine, "connect", _configure)
-        event.listen(self.engine, "begin", _begin)
+    def __init__(self, file: Path, url: str = "", version: str = "") -> None:
+        """In `file`, or with `url` in Postgres. It is brought to `version`, by default the latest."""
+        self._folder, self.is_postgres = file.parent, bool(url)
+        self.engine = engines.postgres(url) if url else engines.sqlite(file)
+        self._reading = self.engine.execution_options(isolation_level="REPEATABLE READ") if url else self.engine
         self._locking = self.engine.execution_options(begin="BEGIN IMMEDIATE")
-        # SQLite makes a blocked writer poll; threads of one process queue here instead.
+        # SQLite makes a blocked writer poll, and Postgres gives it a connection; threads of one process queue here.
         self._writer = threading.Lock()
+        self._found_full = False
         with FileLock(f"{file}.migrating"):
-            self._migrate()
+            self._migrate(version or schema.known()[-1])
 
     @contextmanager
     def read(self) -> Iterator[Session]:
-        with Session(self.engine) as session:
+        """One snapshot."""
+        with self._explained(), Session(self._reading) as session:
             yield session
 
     @contextmanager
     def write(self) -> Iterator[Session]:
         """A transaction that holds the write lock from its start, so what it reads stays true."""
-        with self._writer, Session(self._locking, expire_on_commit=False) as session, session.begin():
+        with (
+            self._explained(),
+            self._writer,
+            Session(self._locking, expire_on_commit=False) as session,
+            session.begin(),
+        ):
+            if self.is_postgres:
+                session.execute(_LOCK, _WRITING)
             yield session
+        self._found_full = False
+
+    @contextmanager
+    def aside(self) -> Iterator[Session]:
+        """For heartbeats and pacing, which on Postgres do not queue behind the other writers."""
+        if not self.is_postgres:
+            with self.write() as session:
+                yield session
+            return
+        with self._explained(), Session(self.engine) as session, session.begin():
+            yield session
+
+    @contextmanager
+    def indexing(self) -> Iterator[None]:
+        """One process at a time changes the index. With SQLite, the home's owner is the only one that does."""
+        with self.aside() if self.is_postgres else self.read() as session:
+            if self.is_postgres:
+                session.execute(_LOCK, _INDEXING)
+            yield
 
     def meta(self, key: str) -> str | None:
         with self.read() as session:
             row = session.get(MetaRow, key)
             return row.value if row else None
 
-    def checkpoint(self) -> None:
-        """Empty the write-ahead log, which still holds what was just deleted."""
-        with closing(self.engine.raw_connection()) as connection:
-            connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    def check_room(self) -> None:
+        """For whoever waits on a run, as a full disk leaves no room to record that it is full."""
+        if self._found_full or (not self.is_postgres and engines.is_full(self._folder)):
+            raise DiskFullError
 
-    def _migrate(self) -> None:
-        known = sorted(path.name.split("_")[0] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
+    def checkpoint(self) -> None:
+        """Empty SQLite's write-ahead log, which still holds what was just deleted."""
+        if not self.is_postgres:
+            with self._explained(), closing(self.engine.raw_connection()) as connection:
+                connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (exc.DataError, UnicodeEncodeError) as error:
+            raise DeskError(
+                "The input has a character or a number that the database cannot take. Remove it."
+            ) from error
+        except _FAILURES as error:
+            failure = engines.failure(self.engine, getattr(error, "orig", None) or error)
+            self._found_full = isinstance(failure, DiskFullError)
+            raise failure from error
+
+    def _migrate(self, wanted: str) -> None:
+        with self.read() as session:
+            if schema.current(session.connection()) == wanted:
+                return
         with self.write() as session:
             connection = session.connection()
-            current = None
-            if inspect(connection).has_table("alembic_version"):
-                current = connection.scalar(text("SELECT version_num FROM alembic_version"))
-            if current == known[-1]:
-                return
-            if current is not None and current not in known:
-                raise NewerDataError
+            current = schema.current(connection)
+            if current and current not in schema.known():
+                raise DeskError("The stored data is from a newer release. Upgrade Memento Desk to open it.")
+            if current and current != wanted:
+                from storage import backup
 
-            from alembic import command
-            from alembic.config import Config
-
-            config = Config(attributes={"connection": connection})
-            config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-            command.upgrade(config, "head")
-
-
-def _configure(connection: sqlite3.Connection, _: Any) -> None:
-    connection.isolation_level = None
-    for pragma in ("journal_mode=WAL", "foreign_keys=ON", "secure_delete=ON"):
-        connection.execute(f"PRAGMA {pragma}")
-
-
-def _begin(connection: Connection) -> None:
-    connection.exec_driver_sql(connection.get_execution_options().get("begin", "BEGIN"))
+                backup.write(connection, self._folder / "backups" / f"before-{wanted}-{now():%Y%m%d-%H%M%S}.zip", {})
+            schema.upgrade(connection, wanted)

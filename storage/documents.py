@@ -1,9 +1,9 @@
-"""Library documents, their passages and the word index over them."""
+"""Library documents and their passages."""
 
 from collections.abc import Sequence
 from datetime import date
 
-from sqlalchemy import delete, insert, select, text
+from sqlalchemy import delete, insert, select
 from sqlalchemy.orm import Session
 
 from storage import sources
@@ -58,19 +58,6 @@ def redate(session: Session, document: DocumentRow, day: date | None) -> None:
     document.source_id, document.published, document.modified = new.id, day, None
     session.flush()
     sources.release(session, holder, but=new.id)
-
-
-def matching(session: Session, domain_id: int, words: Sequence[str], limit: int) -> list[int]:
-    """Passages with any of the words, best first by BM25."""
-    if not words:
-        return []
-    query = text(
-        "SELECT p.id FROM passage_words w CROSS JOIN passages p ON p.id = w.rowid"
-        " CROSS JOIN documents d ON d.id = p.document_id"
-        " WHERE passage_words MATCH :match AND d.domain_id = :domain ORDER BY bm25(passage_words) LIMIT :limit"
-    )
-    match = " OR ".join('"' + word.replace('"', '""') + '"' for word in words)
-    return list(session.scalars(query, {"match": match, "domain": domain_id, "limit": limit}))
 
 
 def _holder(domain_id: int, name: str) -> str:

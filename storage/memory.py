@@ -8,10 +8,10 @@ from collections.abc import Iterable, Sequence
 from datetime import UTC
 from typing import Any
 
-from sqlalchemy import ColumnElement, delete, insert, select, text, update
+from sqlalchemy import ColumnElement, delete, insert, select, update
 from sqlalchemy.orm import Session
 
-from storage import sources
+from storage import sources, words
 from storage.entries import Entry, Version
 from storage.records import now
 from storage.tables import EntryRow, GrowthRow, OutboxRow, VersionRow
@@ -99,8 +99,7 @@ def remove(session: Session, entry: Entry) -> None:
 
 def erase(session: Session, entry: Entry) -> None:
     remove(session, entry)
-    # The word index keeps deleted words until its segments are merged.
-    session.execute(text("INSERT INTO entry_words (entry_words) VALUES ('optimize')"))
+    words.forget_erased(session)
 
 
 def history(session: Session, entry_id: str) -> list[Version]:
@@ -110,7 +109,7 @@ def history(session: Session, entry_id: str) -> list[Version]:
             entry=Entry.model_validate_json(row.body),
             action=row.action,
             actor=row.actor,
-            at=row.at.replace(tzinfo=row.at.tzinfo or UTC),
+            at=row.at.replace(tzinfo=row.at.tzinfo or UTC).astimezone(UTC),
         )
         for row in rows
     ]

@@ -4,7 +4,7 @@ import secrets
 from datetime import datetime
 
 from pydantic import BaseModel
-from sqlalchemy import JSON, bindparam, delete, insert, select, type_coerce, update
+from sqlalchemy import bindparam, delete, insert, select, update
 from sqlalchemy.orm import Session
 
 from storage import sources
@@ -13,8 +13,7 @@ from storage.tables import EntryUseRow, EventRow, RunRow
 
 # Every step runs these, and building a statement takes longer than running it.
 _BODY = select(RunRow.body).where(RunRow.id == bindparam("id"))
-_TICKETS = select(type_coerce(RunRow.body, JSON)["tickets"]).where(RunRow.id == bindparam("id"))
-_BUSY = select(RunRow.id, RunRow.version).where(RunRow.busy == True)  # noqa: E712
+_BUSY = select(RunRow.tickets, RunRow.experiment).where(RunRow.busy == True).order_by(RunRow.created)  # noqa: E712
 _UPDATE = update(RunRow).where(RunRow.id == bindparam("run")).values(version=RunRow.version + 1)
 _LOG = insert(EventRow)
 
@@ -46,14 +45,9 @@ def load(session: Session, run_id: str) -> Run | None:
     return Run.model_validate_json(body) if body else None
 
 
-def busy(session: Session) -> dict[str, int]:
-    """The version of each run that has steps in flight."""
-    return {row.id: row.version for row in session.execute(_BUSY)}
-
-
-def tickets(session: Session, run_id: str) -> list[str]:
-    """The ids of its steps in flight. The database picks them out, as parsing a whole run for them is slow."""
-    return [ticket["id"] for ticket in session.scalar(_TICKETS, {"id": run_id}) or []]
+def in_flight(session: Session) -> dict[str, bool]:
+    """The id of every step in flight, and whether it is the Lab's."""
+    return {ticket: bool(row.experiment) for row in session.execute(_BUSY) for ticket in row.tickets.split()}
 
 
 def save(session: Session, run: Run) -> None:
@@ -64,6 +58,7 @@ def save(session: Session, run: Run) -> None:
         "domain_id": run.domain_id,
         "status": run.status,
         "busy": bool(run.tickets),
+        "tickets": " ".join(ticket.id for ticket in run.tickets),
         "rating": run.rating or "",
         "experiment": run.lab.experiment if run.lab else None,
         "folded": "\n".join([run.title, *asked, answer, run.comment]).casefold(),
@@ -102,6 +97,6 @@ def log(session: Session, run_id: str, event: Event) -> None:
     session.connection().execute(_LOG, {"run_id": run_id, "body": event.model_dump_json()})
 
 
-def events(session: Session, run_id: str) -> list[Event]:
-    bodies = session.scalars(select(EventRow.body).where(EventRow.run_id == run_id).order_by(EventRow.id))
+def events(session: Session, run_id: str, after: int = 0) -> list[Event]:
+    bodies = session.scalars(select(EventRow.body).where(EventRow.run_id == run_id).order_by(EventRow.id).offset(after))
     return [Event.model_validate_json(body) for body in bodies]

@@ -3,15 +3,15 @@
 import hashlib
 from collections.abc import Iterable
 
-from sqlalchemy import delete, exists, select
-from sqlalchemy.dialects.sqlite import insert
+from sqlalchemy import delete, exists, select, text
 from sqlalchemy.orm import Session
 
 from storage.records import Source
 from storage.tables import SourceRow, SourceUseRow
 
-_NEW_SOURCES = insert(SourceRow.__table__).on_conflict_do_nothing()  # type: ignore[arg-type]
-_NEW_USES = insert(SourceUseRow.__table__).on_conflict_do_nothing()  # type: ignore[arg-type]
+# Spelt out, because SQLAlchemy has one construct for each database, and both take this.
+_NEW_SOURCES = text("INSERT INTO sources (id, body) VALUES (:id, :body) ON CONFLICT DO NOTHING")
+_NEW_USES = text("INSERT INTO source_uses (holder, source_id) VALUES (:holder, :source_id) ON CONFLICT DO NOTHING")
 
 
 def identify(*content: object) -> str:

@@ -2,7 +2,7 @@
 
 from datetime import date, datetime
 
-from sqlalchemy import DateTime, ForeignKey, Index, LargeBinary, MetaData, Text
+from sqlalchemy import DateTime, Double, ForeignKey, Index, LargeBinary, MetaData, Text
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 
@@ -44,6 +44,7 @@ class RunRow(Base):
     domain_id: Mapped[int] = mapped_column(ForeignKey("domains.id"))
     status: Mapped[str] = mapped_column(index=True)
     busy: Mapped[bool] = mapped_column(index=True)  # it has steps in flight
+    tickets: Mapped[str] = mapped_column(server_default="")  # their ids, with spaces between
     created: Mapped[datetime] = mapped_column(index=True)
     version: Mapped[int]
     rating: Mapped[str]
@@ -258,3 +259,22 @@ class RetrieverRow(Base):
     scope: Mapped[str] = mapped_column(primary_key=True)  # a domain's id, with a draft's if it has one
     body: Mapped[str]
     weights: Mapped[bytes]  # safetensors
+
+
+class TokenRow(Base):
+    __tablename__ = "tokens"
+    id: Mapped[str] = mapped_column(primary_key=True)
+    digest: Mapped[str] = mapped_column(unique=True)
+    body: Mapped[str]
+
+
+class WorkerRow(Base):
+    __tablename__ = "workers"
+    id: Mapped[str] = mapped_column(primary_key=True)
+    seen: Mapped[float] = mapped_column(Double)  # by the database's clock
+
+
+class PaceRow(Base):
+    __tablename__ = "paces"
+    provider: Mapped[str] = mapped_column(primary_key=True)
+    next_at: Mapped[float] = mapped_column(Double)  # no call starts before this, by the database's clock

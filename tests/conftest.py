@@ -11,6 +11,7 @@ from hypothesis import settings
 from agent.desk import Desk
 from tests.servers import ModelServer, SearchServer
 from tests.site import Site
+from tests.stores import TeamServers, team_servers
 from tests.support import MODEL_KEY, SEARCH_KEY, Cli, in_chroma
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
@@ -24,6 +25,35 @@ def home(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Path:
             monkeypatch.delenv(name)
     monkeypatch.setenv("MEMENTO_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption("--fuzz", type=int, default=4, help="Requests that Schemathesis makes up for each route and mode")
+
+
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    if metafunc.definition.get_closest_marker("both_stores"):
+        metafunc.parametrize("stores", ["laptop", "team"], indirect=True)
+
+
+@pytest.fixture(autouse=True)
+def stores(request: pytest.FixtureRequest, home: Path) -> str:
+    if (kind := getattr(request, "param", "laptop")) == "team":
+        request.getfixturevalue("team")
+    return kind
+
+
+@pytest.fixture(scope="session")
+def servers() -> Iterator[TeamServers]:
+    with team_servers() as started:
+        yield started
+
+
+@pytest.fixture
+def team(servers: TeamServers, home: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    """An empty database on real Postgres, and one on a real Chroma server."""
+    for name, value in servers.fresh().items():
+        monkeypatch.setenv(name, value)
 
 
 @pytest.fixture

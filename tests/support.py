@@ -1,11 +1,13 @@
 """Driving the product from outside: its command, its runs and its Chroma folder."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -65,18 +67,16 @@ def node_of(run: Run, question: str) -> Node:
 
 def in_chroma(home: Path, prefix: str = "memory") -> dict[str, str]:
     """The texts that Chroma holds, by id. Read from a copy, as two processes must not open one folder."""
-    import chromadb
-    from chromadb.config import Settings
+    from storage.chroma import Chroma
 
-    if not (home / "chroma" / "chroma.sqlite3").exists():
+    server = os.environ.get("MEMENTO_CHROMA_URL")
+    if not server and not (home / "chroma" / "chroma.sqlite3").exists():
         return {}
-    with tempfile.TemporaryDirectory() as folder:
-        copy = shutil.copytree(home / "chroma", Path(folder) / "chroma")
-        client = chromadb.PersistentClient(copy, Settings(anonymized_telemetry=False))
-        try:
-            held = [found.get() for found in client.list_collections() if found.name.startswith(prefix)]
-        finally:
-            client.close()  # type: ignore[attr-defined]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        closing(Chroma(server or shutil.copytree(home / "chroma", Path(folder) / "chroma"))) as store,
+    ):
+        held = [found.get() for found in store._client.list_collections() if found.name.startswith(prefix)]
     return {item: text for found in held for item, text in zip(found["ids"], found["documents"] or [], strict=True)}
 
 

@@ -7,11 +7,11 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from deploy.services import free_port, listening
 from mcp import Client, StdioServerParameters
 
 from agent.desk import DeskError
 from agent.research.tools.calls import INTERRUPTED
+from deploy.services import free_port, listening
 from tests import mcp_registry
 from tests.mcp_registry import LICENCE, LOOK_UP, SECRET, listed
 from tests.servers import until

@@ -137,7 +137,9 @@ def _follow(desk: "Desk", run_id: str, as_json: bool) -> None:
                 said.add(key)
                 say(line)
 
-    if not desk.setup.owns_home():
+    if workers := desk.setup.workers():
+        say(f"The team's workers do the research: {len(workers)} alive.")
+    elif workers is None and not desk.setup.owns_home():
         say("Another Memento Desk process has this data folder open. It does the research, with its own settings.")
     elif desk.setup.settings.uses_builtin_model:
         say(

@@ -1,47 +1,82 @@
 """The commands that keep running."""
 
 import os
+import signal
 import socket
 import subprocess
 import sys
+import threading
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import urlsplit
 
 import typer
 
-from agent.commands.common import opened
+from agent import logs
+from agent.commands.common import opened, say
 from agent.errors import DeskError
 
 
 def serve(
     port: Annotated[int | None, typer.Option(min=1, max=65535, help="Default: the first free one from 8501.")] = None,
+    host: Annotated[str, typer.Option(help="The address to listen on. Any but loopback needs sign-in.")] = "127.0.0.1",
+    no_sign_in: Annotated[bool, typer.Option("--no-sign-in", help="Make whoever can reach it an admin.")] = False,
 ) -> None:
-    """Serve the dashboard on this machine."""
+    """Serve the dashboard and the HTTP API."""
+    from agent.deployment import Deployment
+
+    if no_sign_in:
+        os.environ["MEMENTO_NO_SIGN_IN"] = "1"
+    deployment = Deployment.load()
+    deployment.check_serving(host)
     with opened() as desk:
         _ = desk.setup.settings  # a bad folder or setting fails here, in one line
-    chosen = next((number for number in ([port] if port else range(8501, 8600)) if _free(number)), None)
+    chosen = next((number for number in ([port] if port else range(8501, 8600)) if _free(host, number)), None)
     if chosen is None:
-        raise DeskError(f"Port {port or 8501} is in use. Choose another with `memento serve --port N`.")
+        raise DeskError(f"Port {port or 8501} is in use, or {host} is not this machine. Choose with --port and --host.")
     installed = Path(__file__).parents[2]
     folder = installed if (installed / "pyproject.toml").exists() else installed / "memento_dashboard"
     command = [sys.executable, "-P", "-m", "streamlit", "run", str(folder / "app.py"), "--server.port", str(chosen)]
+    # Without a name of its own to print, Streamlit asks a web service for this machine's address.
+    command += ["--server.address", host, "--browser.serverAddress", urlsplit(deployment.public_url).hostname or host]
     if os.name == "nt":
         raise typer.Exit(subprocess.call(command))
     os.execv(sys.executable, command)
 
 
-def _free(port: int) -> bool:
+def _free(host: str, port: int) -> bool:
     try:
-        socket.create_server(("127.0.0.1", port)).close()
+        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
     except OSError:
         return False
     return True
 
 
+def worker() -> None:
+    """Carry out the steps of runs until stopped. With Postgres and a Chroma server, any number work together."""
+    from agent.deployment import Deployment
+
+    logs.configure("INFO")
+    deployment = Deployment.load()
+    if deployment.database_url and not deployment.chroma_url:
+        raise DeskError(
+            "Workers share a Chroma server as well as Postgres. Start `chroma run`, and set MEMENTO_CHROMA_URL."
+        )
+    stopping = threading.Event()
+    signal.signal(signal.SIGTERM, lambda *_: stopping.set())
+    with opened() as desk:
+        desk.setup.prepare_model()
+        if desk.setup.workers() is None and not desk.setup.owns_home():
+            say("Another process has this data folder open. This worker takes over when that one exits.")
+        desk.start_workers()
+        while not stopping.wait(1):
+            pass
+
+
 def mcp() -> None:
     """Serve other agents by MCP, on standard input and output. They can research and propose, not approve."""
     from agent import mcp_server
+    from agent.access import BY_MCP
 
     with opened() as desk:
-        desk.start_workers()
-        mcp_server.build(desk).run()
+        mcp_server.build(desk.acting_as(desk.actor + BY_MCP, "analyst")).run()

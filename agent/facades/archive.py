@@ -3,8 +3,8 @@
 from sqlalchemy import func, select
 
 from agent.errors import DeskError
+from agent.facades.base import Facade, needs
 from agent.facades.steering import remark
-from agent.home import Home
 from agent.memory import cases
 from agent.research import ledger
 from agent.text.clean import clean, one_line
@@ -14,10 +14,7 @@ from storage.runs import RunSummary
 from storage.tables import RunRow
 
 
-class Archive:
-    def __init__(self, home: Home, actor: str) -> None:
-        self._home, self._actor = home, actor
-
+class Archive(Facade):
     def find(
         self,
         words: str = "",
@@ -38,11 +35,13 @@ class Archive:
             total = session.scalar(select(func.count()).select_from(RunRow).where(*wanted)) or 0
             return list(map(RunSummary.model_validate_json, session.scalars(page))), total
 
+    @needs("analyst")
     def rename(self, run_id: str, title: str) -> None:
         """An empty title shows the question again."""
         with ledger.changing(self._home, run_id, self._actor) as change:
             change.run.title, change.text = one_line(remark(title, "title", required=False)), "Renamed the run"
 
+    @needs("analyst")
     def rate(self, run_id: str, rating: Rating | None, comment: str = "") -> None:
         """The rating is the reward of the run's case, which is proposed for review."""
         if rating not in ("good", "poor", None):
@@ -52,7 +51,10 @@ class Archive:
             change.text = f"Rated the run {rating}" if rating else "Took back the rating"
             cases.rate(change.session, change.run, self._actor)
 
+    @needs("analyst")
     def delete(self, run_id: str) -> None:
-        """Its memory entries stay, with the sources that they quote."""
+        """Its memory entries stay, with the sources that they quote. Another person's run takes a reviewer."""
         with self._home.db.write() as session:
+            if (run := runs.load(session, run_id)) and run.author != self._actor:
+                self._person.require("reviewer")
             runs.remove(session, run_id)

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from datetime import date
 
-from sqlalchemy import ColumnElement, Integer, func, select, text
+from sqlalchemy import ColumnElement, func, select
+from sqlalchemy.orm import Session
 
-from agent.facades.domains import Domains
-from agent.home import Home
+from agent.facades.base import Facade
 from agent.text.clean import clean, one_line
 from agent.text.words import unspaced, words
 from storage import memory
@@ -14,6 +14,7 @@ from storage.entries import KINDS, Entry
 from storage.records import now
 from storage.runs import RunSummary
 from storage.tables import EntryRow, EntryUseRow, GrowthRow, RunRow
+from storage.words import in_entry
 
 NEAREST = 50
 LEAST_SIMILARITY = 0.2
@@ -37,10 +38,7 @@ class Growth:
     uses: dict[date, int]  # how many entries runs used on a day
 
 
-class Browse:
-    def __init__(self, home: Home) -> None:
-        self._home, self._domains = home, Domains(home)
-
+class Browse(Facade):
     def find(self, query: Query, offset: int = 0, limit: int = 20) -> tuple[list[Entry], int]:
         """A page of entries, and how many match. Newest first, or nearest first in a search by meaning."""
         domain_id, wanted = self._domains.get(query.domain).id, one_line(clean(query.text))[:500]
@@ -51,9 +49,9 @@ class Browse:
             return near[offset : offset + limit], len(near)
         conditions = [getattr(EntryRow, name) == value for name, value in filters.items()]
         conditions += [EntryRow.expires < now().date()] if query.stale else []
-        conditions += [_has_words(wanted)] if wanted else []
-        numbers = select(EntryRow.number).where(*conditions)
         with self._home.db.read() as session:
+            conditions += [_has_words(session, wanted)] if wanted else []
+            numbers = select(EntryRow.number).where(*conditions)
             counted = numbers.limit(MOST_COUNTED) if wanted else numbers
             total = session.scalar(select(func.count()).select_from(counted.subquery())) or 0
             page = numbers.order_by(EntryRow.number.desc()).offset(offset).limit(limit)
@@ -88,12 +86,10 @@ def _fits(entry: Entry, filters: dict[str, str | int | None]) -> bool:
     return all(getattr(entry, name) == value for name, value in filters.items())
 
 
-def _has_words(wanted: str) -> ColumnElement[bool]:
+def _has_words(session: Session, wanted: str) -> ColumnElement[bool]:
     """Every word, whole, in the entry or the names of its sources; or the entry's id."""
     if unspaced(wanted) or not words(wanted):  # the word index has no words for these
         return EntryRow.folded.contains(wanted.casefold(), autoescape=True)
     if memory.is_id(wanted):
         return EntryRow.id == wanted
-    phrases = " ".join('"' + part.replace('"', '""') + '"' for part in wanted.casefold().split() if words(part))
-    matches = text("SELECT rowid FROM entry_words WHERE entry_words MATCH :phrases").bindparams(phrases=phrases)
-    return EntryRow.number.in_(matches.columns(rowid=Integer))
+    return in_entry(session, [part for part in wanted.casefold().split() if words(part)][:32])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import select
 
 from agent.errors import DeskError
-from agent.home import Home
+from agent.facades.base import Facade, needs
 from agent.text.clean import clean, one_line
 from storage.tables import DomainRow
 
@@ -21,10 +21,7 @@ class Domain:
     description: str
 
 
-class Domains:
-    def __init__(self, home: Home) -> None:
-        self._home = home
-
+class Domains(Facade):
     def all(self) -> list[Domain]:
         with self._home.db.read() as session:
             rows = session.scalars(select(DomainRow).order_by(DomainRow.id))
@@ -50,9 +47,11 @@ class Domains:
         known = ", ".join(domain.name for domain in domains)
         raise DeskError(f'There is no domain "{wanted[:60]}". Use one of: {known}; or add documents to it first.')
 
+    @needs("analyst")
     def create(self, name: str, description: str = "") -> Domain:
         return self._save(None, name, description)
 
+    @needs("analyst")
     def update(self, name: str, *, new_name: str | None = None, description: str | None = None) -> Domain:
         old = self.get(name)
         return self._save(

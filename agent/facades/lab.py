@@ -5,9 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from agent.errors import DeskError
-from agent.facades.domains import Domains
+from agent.facades.base import Facade, needs
 from agent.facades.review import Decision, Review
-from agent.home import Home
 from agent.lab import results
 from agent.lab.design import Design
 from agent.memory import retriever
@@ -30,10 +29,8 @@ class DraftChange:
     before: list[Entry]  # what it rewrites or retires, as that was
 
 
-class Lab:
-    def __init__(self, home: Home, actor: str, start_workers: Callable[[], None]) -> None:
-        self._home, self._actor, self._start_workers = home, actor, start_workers
-
+class Lab(Facade):
+    @needs("analyst")
     def start(self, design: Design) -> Experiment:
         self._start_workers()
         with self._home.db.write() as session:
@@ -89,15 +86,17 @@ class Lab:
             for entry in drafted
         ]
 
+    @needs("reviewer")
     def approve(self, experiment_id: str) -> tuple[list[str], list[str]]:
         """Promote the draft. Returns the ids approved, and those left in review for a look of their own."""
-        review = Review(self._home, self._actor)
+        review = self._peer(Review)
         pending = review.pending(run_id=self.progress(experiment_id).experiment.id)
         return review.approve_safe([Decision(entry.id, entry.version) for entry in pending])
 
     def retriever(self, domain: str | None = None, draft: str = "") -> retriever.Standing:
-        return retriever.current(self._home, Domains(self._home).get(domain).id, draft).standing
+        return retriever.current(self._home, self._domains.get(domain).id, draft).standing
 
+    @needs("analyst")
     def pause(self, experiment_id: str) -> None:
         """Runs in hand go on to their end; no new one starts."""
         with self._home.db.write() as session:
@@ -107,6 +106,7 @@ class Lab:
                 experiment.status, experiment.turn = "paused", experiment.turn + 1
                 experiments.save(session, experiment)
 
+    @needs("analyst")
     def resume(self, experiment_id: str) -> None:
         """After an outage, the examples that it hit are run again."""
         self._start_workers()
@@ -121,9 +121,11 @@ class Lab:
                 experiments.save(session, experiment)
         self._home.changed.set()
 
+    @needs("analyst")
     def remove(self, experiment_id: str) -> None:
         """With its runs and its draft. What it sent to review stays there."""
-        self.progress(experiment_id)
+        if self.progress(experiment_id).experiment.author != self._actor:
+            self._person.require("reviewer")
         with self._home.db.write() as session:
             unfinished = experiments.where(session, ExperimentRow.status != "done", ExperimentRow.id != experiment_id)
             if any(other.draft == experiment_id for other in unfinished):

@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from sqlalchemy import select
 
 from agent.errors import DeskError
-from agent.facades.domains import Domains
+from agent.facades.base import Facade
 from agent.facades.runs import depth_named, scope_of
 from agent.facades.templates import Templates
-from agent.home import Home
 from agent.lab import arms, cost, datasets, design
 from agent.lab.datasets import DataSet, Table
 from agent.lab.design import Design
@@ -37,15 +36,12 @@ class Conditions:
     seed: int = 0
 
 
-class LabPlans:
-    def __init__(self, home: Home, actor: str) -> None:
-        self._home, self._actor, self._domains = home, actor, Domains(home)
-
+class LabPlans(Facade):
     def table(self, name: str, content: bytes) -> Table:
         return datasets.table(shorten(clean(name), 120), content)
 
     def template_for(self, table: Table, domain: str | None) -> Template:
-        templates = Templates(self._home)
+        templates = self._peer(Templates)
         return datasets.fitting(table, templates.of(domain), templates.all())
 
     def examples(self, table: Table, template: Template, columns: Mapping[str, str] | None = None) -> DataSet:
@@ -82,7 +78,7 @@ class LabPlans:
 
     def consolidation(self, domain: str | None = None) -> Design:
         """Of the domain's latest finished runs that no consolidation has read yet. With none, it only merges."""
-        template = Templates(self._home).of(domain)
+        template = self._peer(Templates).of(domain)
         experiment = self._experiment("consolidate", "", template, Conditions(domain), sourced=False)
         own = (RunRow.domain_id == experiment.domain_id, RunRow.status == "done", RunRow.experiment.is_(None))
         with self._home.db.read() as session:

@@ -9,8 +9,7 @@ from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
 from agent.errors import DeskError, NoModelError, SourceError
-from agent.facades.domains import Domains
-from agent.home import Home
+from agent.facades.base import Facade, needs
 from agent.models.perception import Perception
 from agent.text.clean import clean
 from storage import documents, sources
@@ -38,10 +37,8 @@ class Added:
     note: str = ""  # what could not be read in a file that was added
 
 
-class Library:
-    def __init__(self, home: Home, actor: str) -> None:
-        self._home, self._actor, self._domains = home, actor, Domains(home)
-
+class Library(Facade):
+    @needs("analyst", local=True)
     def add(
         self, paths: Iterable[str | Path], domain: str | None = None, progress: Progress | None = None
     ) -> list[Added]:
@@ -50,6 +47,7 @@ class Library:
 
         return self._add([(name, _opener(path)) for name, path in files.gather(map(Path, paths))], domain, progress)
 
+    @needs("analyst")
     def upload(
         self, uploads: Sequence[tuple[str, bytes]], domain: str | None = None, progress: Progress | None = None
     ) -> list[Added]:
@@ -70,6 +68,7 @@ class Library:
         with self._home.db.read() as session:
             return session.scalar(select(func.count()).where(*self._matching(domain, words))) or 0
 
+    @needs("analyst", local=True)
     def read(self, target: str) -> Source:
         """What the agent would see of a web address or a file. Nothing is stored."""
         from agent.sources import files, pages
@@ -87,12 +86,14 @@ class Library:
         with self._home.db.read() as session:
             return sources.load(session, [source_id]).get(source_id)
 
+    @needs("analyst")
     def set_date(self, name: str, day: date | None, domain: str | None = None) -> None:
         """It stands in for the dates that the file gave. Earlier runs and entries keep the date that they saw."""
         domain_id = self._domains.get(domain).id
         with self._home.db.write() as session:
             documents.redate(session, _find(session, domain_id, name), day)
 
+    @needs("analyst")
     def remove(self, name: str, domain: str | None = None) -> None:
         """Runs and entries that cite the document keep their copy of it."""
         domain_id = self._domains.get(domain).id

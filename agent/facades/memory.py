@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import func, select
 
 from agent.errors import DeskError
-from agent.facades.domains import Domains
+from agent.facades.base import Facade, needs
 from agent.home import Home
 from agent.memory.erase import erase
 from agent.memory.gate import Gate, valid_kind, valid_source, valid_text
@@ -21,10 +21,7 @@ from storage.tables import EntryRow
 EDITABLE = ("text", "kind", "cited", "dated", "expires", "pinned")
 
 
-class Memory:
-    def __init__(self, home: Home, actor: str) -> None:
-        self._home, self._actor, self._domains = home, actor, Domains(home)
-
+class Memory(Facade):
     def get(self, entry_id: str) -> Entry:
         with self._home.db.read() as session:
             return Gate(session, self._actor).get(entry_id)
@@ -60,6 +57,7 @@ class Memory:
         with self._home.db.read() as session:
             return memory.at_version(session, ref.id, ref.version) or drafts.load(session, [ref.id]).get(ref.id)
 
+    @needs("analyst")
     def add(
         self,
         text: str,
@@ -79,6 +77,7 @@ class Memory:
         with self._home.db.write() as session:
             return memory.add(session, [entry], self._actor, "added")[0]
 
+    @needs("reviewer")
     def approve(self, entry_ids: Sequence[str], *, text: str | None = None, kind: str | None = None) -> list[Entry]:
         """All or none. Returns once the entries are in Chroma."""
         changes: dict[str, Any] = {name: value for name, value in (("text", text), ("kind", kind)) if value is not None}
@@ -87,35 +86,48 @@ class Memory:
         with deciding(self._home, self._actor) as gate:
             return [gate.approve(gate.get(entry_id), changes) for entry_id in dict.fromkeys(entry_ids)]
 
+    @needs("reviewer")
     def reject(self, entry_ids: Sequence[str], reason: str = "") -> list[Entry]:
         with deciding(self._home, self._actor) as gate:
             return [gate.reject(gate.get(entry_id), reason) for entry_id in dict.fromkeys(entry_ids)]
 
+    @needs("reviewer")
     def retire(self, entry_id: str, reason: str = "") -> Entry:
         with deciding(self._home, self._actor) as gate:
             return gate.retire(gate.get(entry_id), reason)
 
+    @needs("reviewer")
     def undo(self, entry_ids: Sequence[str]) -> list[Entry]:
         with deciding(self._home, self._actor) as gate:
             return [gate.undo(gate.get(entry_id)) for entry_id in reversed(dict.fromkeys(entry_ids))]
 
+    @needs("analyst")
     def edit(self, entry_id: str, changes: dict[str, Any], version: int | None = None) -> Entry:
-        """Raises ConflictError if `version`, the one that the person saw, is no longer the latest."""
+        """Raises ConflictError if `version`, the one that the person saw, is no longer the latest.
+
+        An analyst may edit only their own proposals.
+        """
         if unknown := changes.keys() - EDITABLE:
             raise DeskError(f'"{min(unknown)}" cannot be edited. Use: {", ".join(EDITABLE)}.')
         action = ("pinned" if changes["pinned"] else "unpinned") if changes.keys() == {"pinned"} else "edited"
         with deciding(self._home, self._actor) as gate:
-            return gate.edit(gate.get(entry_id, version), changes, action)
+            entry = gate.get(entry_id, version)
+            if (entry.status, entry.author) != ("pending", self._actor):
+                self._person.require("reviewer")
+            return gate.edit(entry, changes, action)
 
+    @needs("reviewer")
     def move(self, entry_id: str, domain: str) -> Entry:
         to = self._domains.get(domain)
         with deciding(self._home, self._actor) as gate:
             return gate.edit(gate.get(entry_id), {"domain_id": to.id}, f"moved it to {to.name}")
 
+    @needs("reviewer")
     def restore(self, entry_id: str, earlier: int, version: int | None = None) -> Entry:
         with deciding(self._home, self._actor) as gate:
             return gate.restore(gate.get(entry_id, version), earlier)
 
+    @needs("reviewer")
     def erase(self, entry_id: str) -> None:
         """For good, from the database's and Chroma's files too. Earlier backups and exports keep the text."""
         with self._home.db.write() as session:
@@ -127,7 +139,8 @@ class Memory:
 @contextmanager
 def deciding(home: Home, actor: str) -> Iterator[Gate]:
     """Commits to SQL first, then waits for the index. After a crash between the two, the index catches up."""
+    second_approver = home.settings.second_approver
     with home.db.write() as session:
-        yield Gate(session, actor)
+        yield Gate(session, actor, second_approver=second_approver)
     if home.index.backlog():
         home.index.sync("memory")

@@ -1,9 +1,8 @@
 """`desk.memory_files`: memory as files."""
 
 from agent.errors import DeskError
-from agent.facades.domains import Domains
+from agent.facades.base import Facade, needs
 from agent.facades.memory import Memory
-from agent.home import Home
 from agent.memory import arrival, rows
 from agent.memory.arrival import Arrival
 from agent.tabular import writing
@@ -15,16 +14,12 @@ from storage.tables import DomainRow
 FORMS = ("jsonl", "csv", "xlsx", "md")
 
 
-class MemoryFiles:
-    def __init__(self, home: Home, actor: str) -> None:
-        self._home, self._actor = home, actor
-        self._domains, self._memory = Domains(home), Memory(home, actor)
-
+class MemoryFiles(Facade):
     def export(self, form: str, *, domain: str | None = None, status: str | None = None) -> bytes:
         """Every domain and status unless told. The handbook holds approved entries only."""
         if form not in FORMS:
             raise DeskError(f"Name the file so that it ends in one of: {', '.join('.' + form for form in FORMS)}.")
-        entries = self._memory.entries(status="approved" if form == "md" else status, domain=domain)
+        entries = self._peer(Memory).entries(status="approved" if form == "md" else status, domain=domain)
         names = self._domains.names()
         if form == "md":
             return handbook.write(entries, self._domains.all()).encode()
@@ -43,6 +38,7 @@ class MemoryFiles:
             arrival.settle(session, found, self._domains.names(), domain)
         return found
 
+    @needs("analyst")
     def load(self, name: str, content: bytes, domain: str | None = None) -> tuple[list[Entry], Arrival]:
         """Add a file's rows as pending entries: all of them, or none."""
         found = arrival.read(name, content)

@@ -1,8 +1,7 @@
 """`desk.reports`: runs as files."""
 
 from agent.errors import DeskError
-from agent.facades.domains import Domains
-from agent.home import Home
+from agent.facades.base import Facade, needs
 from agent.research import transfer
 from agent.views import markdown
 from storage.records import Run
@@ -10,10 +9,7 @@ from storage.records import Run
 FORMATS = ("md", "docx", "html", "json")
 
 
-class Reports:
-    def __init__(self, home: Home, actor: str) -> None:
-        self._home, self._actor, self._domains = home, actor, Domains(home)
-
+class Reports(Facade):
     def export(self, run: Run, form: str) -> bytes:
         if form == "json":
             domain = self._domains.names()[run.domain_id]
@@ -29,6 +25,7 @@ class Reports:
 
         return word.report(run, run.report) if form == "docx" else standalone.page(run, run.report).encode()
 
+    @needs("analyst")
     def import_run(self, content: bytes) -> Run:
         file = transfer.read(content)
         domain = self._domains.get(file.domain, create=True)

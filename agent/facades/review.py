@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, func, select
+from sqlalchemy.orm import Session
 
-from agent.facades.domains import Domains
+from agent.facades.base import Facade, needs
 from agent.facades.memory import deciding
-from agent.home import Home
 from agent.memory import compare
+from agent.memory.gate import Gate
 from storage import memory
 from storage.entries import Entry
 from storage.tables import EntryRow
@@ -24,6 +25,7 @@ class Card:
     conflicts: list[Entry]  # approved facts that it probably contradicts
     targets: list[Entry]  # what it edits, adds evidence to or retires
     flagged: bool  # it reads as an instruction to the agent
+    own: bool  # someone else must approve it
 
 
 @dataclass(frozen=True)
@@ -45,10 +47,7 @@ class Decision:
         return edits | {"change": self.change, "targets": [] if self.change == "add" else self.targets}
 
 
-class Review:
-    def __init__(self, home: Home, actor: str) -> None:
-        self._home, self._actor, self._domains = home, actor, Domains(home)
-
+class Review(Facade):
     def count(self, *, domain: str | None = None, kind: str | None = None, run_id: str | None = None) -> int:
         """`run_id` may be an experiment's id, here and below."""
         with self._home.db.read() as session:
@@ -73,16 +72,19 @@ class Review:
 
         with self._home.db.read() as session:
             targets = [found for found in memory.load(session, entry.targets).values() if found.status == "approved"]
+            own = self._gate(session).needs_another(entry)
         near = [found.entry for found in similar.approved(self._home, entry) if found.entry.id not in entry.targets]
         conflicts = [other for other in near if entry.change == "add" and compare.contradicts(entry, other)]
         others = [other for other in near if other not in conflicts][:SIMILAR_SHOWN]
-        return Card(entry, others, conflicts, targets, compare.reads_as_instruction(entry))
+        return Card(entry, others, conflicts, targets, compare.reads_as_instruction(entry), own)
 
+    @needs("reviewer")
     def approve(self, decisions: Sequence[Decision]) -> list[Entry]:
         """Decisions made one by one, so nothing is skipped. All or none."""
         with deciding(self._home, self._actor) as gate:
             return [gate.approve(gate.get(item.id, item.version), item.changes) for item in decisions]
 
+    @needs("reviewer")
     def approve_safe(self, decisions: Sequence[Decision]) -> tuple[list[str], list[str]]:
         """Bulk approval. Returns the ids approved, and those skipped because they need a look of their own."""
         from agent.memory import similar
@@ -91,16 +93,20 @@ class Review:
             stored = memory.load(session, (item.id for item in decisions))
             aimed_at = [item.targets for item in stored.values()] + [item.targets for item in decisions]
             targets = memory.load(session, set().union(*aimed_at))
+            own = {entry.id for entry in filter(self._gate(session).needs_another, stored.values())}
         in_force = {target.id for target in targets.values() if target.status == "approved"}
         entries = [stored[item.id].model_copy(update=item.changes) for item in decisions if item.id in stored]
         resolved = {item.id for item in decisions if item.change}
-        skipped = {entry.id for entry in entries if compare.reads_as_instruction(entry)}
+        skipped = own | {entry.id for entry in entries if compare.reads_as_instruction(entry)}
         skipped |= {entry.id for entry in entries if entry.origin == "import" and entry.reason}
         skipped |= {entry.id for entry in entries if entry.targets and not in_force.issuperset(entry.targets)}
         skipped |= similar.in_conflict(self._home, [entry for entry in entries if entry.id not in resolved])
         safe = [item for item in decisions if item.id not in skipped]
         self.approve(safe)
         return [item.id for item in safe], [item.id for item in decisions if item.id in skipped]
+
+    def _gate(self, session: Session) -> Gate:
+        return Gate(session, self._actor, second_approver=self._home.settings.second_approver)
 
     def _pending(self, domain: str | None, kind: str | None, run_id: str | None) -> list[ColumnElement[bool]]:
         conditions = [EntryRow.status == "pending"]

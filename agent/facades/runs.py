@@ -7,8 +7,8 @@ from typing import get_args
 
 from sqlalchemy import select
 
-from agent.errors import DeskError
-from agent.facades.domains import Domains
+from agent.errors import DeskError, StorageError
+from agent.facades.base import Facade, needs
 from agent.facades.library import Library
 from agent.home import Home
 from agent.research import budget, ledger, schedule, steer, tree
@@ -22,6 +22,7 @@ from storage.runs import RunSummary
 from storage.tables import PictureRow, RunRow
 
 LONGEST_QUESTION = 20_000
+LONGEST_OUTAGE = 60  # seconds, of the database
 
 
 def valid_question(question: str) -> str:
@@ -58,7 +59,7 @@ def depth_named(name: str) -> Depth:
 
 
 def scope_of(home: Home, domain: str | None, *, web: bool, library: bool, tools: Sequence[Tool] = ()) -> Scope:
-    scope = Scope(web=web and bool(home.settings.web_provider), library=library and Library(home, "").count(domain) > 0)
+    scope = Scope(web=web and bool(home.settings.web_provider), library=library and Library(home).count(domain) > 0)
     scope.tools = list(tools)
     if not (scope.web or scope.library or {"browser", "mcp"} & set(tools)):
         raise DeskError(
@@ -68,10 +69,8 @@ def scope_of(home: Home, domain: str | None, *, web: bool, library: bool, tools:
     return scope
 
 
-class Runs:
-    def __init__(self, home: Home, actor: str, start_workers: Callable[[], None]) -> None:
-        self._home, self._actor, self._start_workers = home, actor, start_workers
-
+class Runs(Facade):
+    @needs("analyst")
     def start(
         self,
         question: str,
@@ -103,7 +102,7 @@ class Runs:
         run = Run(
             id=runs.new_id(),
             question=question,
-            domain_id=Domains(self._home).get(domain).id,
+            domain_id=self._domains.get(domain).id,
             depth=chosen,
             supervision=supervision_level(supervision),
             budget=budget.capped(budget.DEPTHS[chosen], caps or {}),
@@ -128,9 +127,10 @@ class Runs:
         with self._home.db.read() as session:
             return session.scalar(select(RunRow.version).where(RunRow.id == run_id)) or 0
 
-    def events(self, run_id: str) -> list[Event]:
+    def events(self, run_id: str, after: int = 0) -> list[Event]:
+        """`after` is how many to leave out."""
         with self._home.db.read() as session:
-            return runs.events(session, run_id)
+            return runs.events(session, run_id, after)
 
     def screenshot(self, run_id: str, picture: str) -> bytes | None:
         """As JPEG. A run that came in a file has none."""
@@ -158,22 +158,30 @@ class Runs:
     def wait(self, run_id: str, watch: Callable[[Run], None] | None = None) -> Run:
         """Return when the run is done or stopped, or waits for a person. `watch` sees it a few times a second."""
         self._start_workers()
-        version, run = -1, self.get(run_id)
+        version, run, read = -1, self.get(run_id), time.monotonic()
         while True:
-            if version != (version := self.version(run_id)):
-                run = self.get(run_id)
+            try:
+                if version != (latest := self.version(run_id)):
+                    run, version = self.get(run_id), latest
+                read = time.monotonic()
+            except StorageError:
+                if time.monotonic() - read > LONGEST_OUTAGE:
+                    raise
             if watch:
                 watch(run)
             if run.status != "running":
                 return run
+            self._home.db.check_room()
             time.sleep(0.05)
 
+    @needs("analyst")
     def pause(self, run_id: str) -> None:
         """Calls in flight end and are kept; no new one starts."""
         with ledger.changing(self._home, run_id, self._actor) as change:
             if change.run.status in ("running", "waiting"):
                 change.run.status, change.text = "paused", "Paused the run"
 
+    @needs("analyst")
     def resume(self, run_id: str) -> None:
         """Go on after a stop or a failure, with the settings as they are now."""
         self._start_workers()
@@ -184,6 +192,7 @@ class Runs:
                     steer.go_on(change.run)
                 change.text = "Resumed the run"
 
+    @needs("analyst")
     def cancel(self, run_id: str) -> None:
         """End with no report. The results of calls in flight are discarded."""
         with ledger.changing(self._home, run_id, self._actor) as change:
@@ -191,6 +200,7 @@ class Runs:
                 steer.cancel(change.run)
                 change.text = "Cancelled the run"
 
+    @needs("analyst")
     def finish(self, run_id: str) -> None:
         """Stop researching, and report on what was found."""
         self._start_workers()

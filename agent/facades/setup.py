@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from agent import settings
 from agent.errors import DeskError
-from agent.home import Home
-from agent.models.builtin import Progress, cached
+from agent.facades.base import Facade, needs
+from agent.models.builtin import CHOICES, Progress, cached
 from agent.settings import Settings
 from agent.text.clean import count
+from storage import team
 from storage.records import Scope, Tool, now
 
 if TYPE_CHECKING:
@@ -25,10 +26,7 @@ class Check:
     detail: str
 
 
-class Setup:
-    def __init__(self, home: Home) -> None:
-        self._home = home
-
+class Setup(Facade):
     @property
     def settings(self) -> Settings:
         return self._home.settings
@@ -37,17 +35,31 @@ class Setup:
         """The settings that the environment gives, and that saving therefore cannot change."""
         return settings.from_environment()
 
+    @needs("admin")
     def save(self, **changes: Any) -> None:
-        settings.save(self._home.path, changes)
+        if changes.get("builtin_model", "auto") not in (*CHOICES, self.settings.builtin_model):
+            self._person.require("admin", local=True)
+        self._home.settings_store.save(changes)
+
+    def workers(self) -> list[str] | None:
+        """The team's workers that are alive. None on one machine."""
+        with self._home.db.read() as session:
+            return team.alive(session) if self._home.index.is_shared else None
+
+    def check_room(self) -> None:
+        """Raises if the disk is full."""
+        self._home.db.check_room()
 
     def owns_home(self) -> bool:
         """Whether this process does the research, as opposed to another that has the data folder open."""
-        return self._home.index.claim()
+        return not self._home.index.is_shared and self._home.index.claim()
 
+    @needs("admin")
     def rebuild_index(self) -> None:
         """Empty Chroma and queue everything for indexing again."""
         self._home.index.rebuild()
 
+    @needs("admin")
     def refresh_index(self) -> Check:
         """Try the embedder, and bring the index up to date with it in the background."""
 
@@ -62,6 +74,7 @@ class Setup:
     def index_progress(self) -> tuple[int, int] | None:
         return self._home.index.progress()
 
+    @needs("admin")
     def prepare_model(self) -> None:
         """Start the built-in model's download, if that model is the one in use."""
         if self.settings.uses_builtin_model:
@@ -70,6 +83,7 @@ class Setup:
     def model_progress(self) -> Progress | None:
         return self._home.builtin.progress() if self.settings.uses_builtin_model else None
 
+    @needs("admin")
     def check_model(self, *, download: bool = True) -> Check:
         def check() -> str:
             if self.settings.uses_builtin_model and not download and not cached(self.settings.builtin_model):
@@ -83,6 +97,7 @@ class Setup:
 
         return _checked("Model", check)
 
+    @needs("admin")
     def check_search(self) -> Check:
         def check() -> str:
             from agent.sources import web
@@ -96,6 +111,7 @@ class Setup:
 
         return _checked("Web search", check)
 
+    @needs("admin")
     def check_index(self) -> Check:
         def check() -> str:
             size = len(self._home.embedder.one("A test."))
@@ -109,10 +125,12 @@ class Setup:
         """Those that a new run is offered."""
         return self._home.tools.switched_on(self.settings)
 
+    @needs("admin")
     def mcp_servers(self) -> tuple[str, list[str]]:
         """The file that lists them, and their names."""
         return str(self._home.tools.mcp_file), list(self._home.tools.listed())
 
+    @needs("admin")
     def check_tools(self) -> Check:
         def check() -> str:
             toolbox, on, said = self._home.tools, self.tools(), []
@@ -133,8 +151,15 @@ class Setup:
 
         return _checked("Tools", check)
 
+    @needs("admin")
     def doctor(self) -> list[Check]:
-        home = Check("Data folder", True, str(self._home.path))
+        def stored() -> str:
+            self.check_room()
+            workers = self.workers()
+            place = f"{self._home.path}" + ", with the database in Postgres" * self._home.db.is_postgres
+            return place + ("" if workers is None else f" and {count(len(workers), 'worker')} alive")
+
+        home = _checked("Data folder", stored)
         return [home, self.check_model(download=False), self.check_search(), self.check_index(), self.check_tools()]
 
 

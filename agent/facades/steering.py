@@ -3,12 +3,12 @@
 `revision` is the node's as the caller saw it. If someone else has changed the node since, the edit is refused.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from agent.errors import ConflictError, DeskError
+from agent.errors import ConflictError, DeskError, NotFoundError
+from agent.facades.base import Facade, needs
 from agent.facades.runs import supervision_level, valid_question
-from agent.home import Home
 from agent.memory import novelty, propose, teach
 from agent.research import budget, ledger, small, steer
 from agent.text.clean import clean, count, shorten
@@ -26,16 +26,15 @@ def remark(text: str, what: str, *, required: bool = True) -> str:
     return text
 
 
-class Steering:
-    def __init__(self, home: Home, actor: str, start_workers: Callable[[], None]) -> None:
-        self._home, self._actor, self._start_workers = home, actor, start_workers
-
+class Steering(Facade):
+    @needs("analyst")
     def supervise(self, run_id: str, level: str) -> None:
         with self._changing(run_id, "Changed the supervision") as change:
             change.run.supervision = supervision_level(level)
             if change.run.supervision == "auto":
                 steer.approve(change.run)
 
+    @needs("analyst")
     def approve(self, run_id: str, questions: Mapping[str, str] | None = None, added: Sequence[str] = ()) -> None:
         """End a check. `questions` gives the text of each waiting node by its id; an empty text removes the node."""
         lessons: list[Entry] = []
@@ -60,6 +59,7 @@ class Steering:
             steer.approve(run)
         self._offer(lessons)
 
+    @needs("analyst")
     def decide_call(self, run_id: str, call_id: str, *, approve: bool, reason: str = "") -> None:
         """Let a waiting tool call or browser request be made, once, or decline it. The solver is told the reason."""
         reason = remark(reason, "reason", required=False)
@@ -71,15 +71,18 @@ class Steering:
             call.state, call.by, call.reason = "approved" if approve else "declined", self._actor, reason
             node.status, change.text = "open", f"{call.state.capitalize()} the call {shorten(call.target, 120)}"
 
+    @needs("analyst")
     def note(self, run_id: str, text: str) -> None:
         text = remark(text, "note")
         with self._changing(run_id, f"Left a note: {shorten(text, 120)}") as change:
             change.run.notes.append(text)
 
+    @needs("analyst")
     def drop_note(self, run_id: str, text: str) -> None:
         with self._changing(run_id, "Took back a note") as change:
             change.run.notes = [note for note in change.run.notes if note != text]
 
+    @needs("analyst")
     def set_budget(self, run_id: str, caps: Mapping[str, float]) -> None:
         """A run that its budget cut short goes on."""
         with self._changing(run_id, "Changed the budget") as change:
@@ -91,48 +94,58 @@ class Steering:
             if run.spent and run.status != "cancelled" and not budget.spent(run, searching=True):
                 steer.go_on(run)
 
+    @needs("analyst")
     def rewrite(self, run_id: str, node_id: str, question: str, revision: int | None = None) -> None:
         with self._at(run_id, node_id, revision, "Rewrote") as (change, node):
             self._withdraw(change, steer.rewrite(change.run, node, valid_question(question)))
 
+    @needs("analyst")
     def retry(self, run_id: str, node_id: str, revision: int | None = None) -> None:
         with self._at(run_id, node_id, revision, "Retried") as (change, node):
             self._withdraw(change, steer.retry(change.run, node))
 
+    @needs("analyst")
     def add_child(self, run_id: str, node_id: str, question: str) -> str:
         with self._at(run_id, node_id, None, "Added a question under") as (change, node):
             return steer.add_child(change.run, node, valid_question(question)).id
 
+    @needs("analyst")
     def dig(self, run_id: str, node_id: str) -> None:
         with self._at(run_id, node_id, None, "Asked to dig deeper into") as (change, node):
             steer.dig(change.run, node)
 
+    @needs("analyst")
     def prune(self, run_id: str, node_id: str, reason: str = "", revision: int | None = None) -> None:
         reason = remark(reason, "reason", required=False)
         with self._at(run_id, node_id, revision, "Pruned") as (change, node):
             self._withdraw(change, steer.prune(change.run, node))
         self._offer(teach.from_prune(change.run, node, reason))
 
+    @needs("analyst")
     def correct(self, run_id: str, node_id: str, answer: str, reason: str = "", revision: int | None = None) -> None:
         answer, reason = remark(answer, "answer"), remark(reason, "reason", required=False)
         with self._at(run_id, node_id, revision, "Corrected the answer to") as (change, node):
             self._withdraw(change, steer.correct(change.run, node, answer))
         self._offer(teach.from_correction(change.run, node, reason))
 
+    @needs("analyst")
     def ban(self, run_id: str, url: str) -> None:
         url = remark(url, "source's address")
         with self._changing(run_id, f"Banned the source {shorten(url, 120)}") as change:
             self._withdraw(change, steer.ban(change.run, url))
 
+    @needs("analyst")
     def unban(self, run_id: str, url: str) -> None:
         with self._changing(run_id, f"Lifted the ban on {shorten(url, 120)}") as change:
             change.run.banned = [other for other in change.run.banned if other != url]
 
+    @needs("analyst")
     def follow_up(self, run_id: str, question: str) -> str:
         question = valid_question(question)
         with self._changing(run_id, f"Asked a follow-up: {shorten(question, 120)}") as change:
             return steer.follow_up(change.run, question).id
 
+    @needs("analyst")
     def remember(self, run_id: str, node_id: str) -> None:
         """Propose a node's finding as a fact. It waits for review like any other."""
         run = ledger.read(self._home, run_id)
@@ -184,4 +197,4 @@ def _find(run: Run, node_id: str) -> Node:
     for node in run.nodes:
         if node.id == node_id:
             return node
-    raise DeskError(f"The run has no node {node_id[:20]}; it has {count(len(run.nodes), 'node')}, from n0.")
+    raise NotFoundError(f"The run has no node {node_id[:20]}; it has {count(len(run.nodes), 'node')}, from n0.")

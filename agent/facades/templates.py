@@ -4,17 +4,13 @@ from sqlalchemy import delete, select, update
 
 from agent import templates
 from agent.errors import DeskError
-from agent.facades.domains import Domains
-from agent.home import Home
+from agent.facades.base import Facade, needs
 from agent.text.clean import one_line
 from storage.lab_records import Template
 from storage.tables import DomainRow, TemplateRow
 
 
-class Templates:
-    def __init__(self, home: Home) -> None:
-        self._home = home
-
+class Templates(Facade):
     def all(self) -> list[Template]:
         with self._home.db.read() as session:
             bodies = session.scalars(select(TemplateRow.body).order_by(TemplateRow.key))
@@ -28,17 +24,19 @@ class Templates:
         raise DeskError(f'There is no template "{name[:60]}". Use one of: {", ".join(t.name for t in known)}.')
 
     def of(self, domain: str | None) -> Template:
-        domain_id = Domains(self._home).get(domain).id
+        domain_id = self._domains.get(domain).id
         with self._home.db.read() as session:
             name = session.scalar(select(DomainRow.template).where(DomainRow.id == domain_id))
         return self.get(name) if name else templates.GENERAL
 
+    @needs("analyst")
     def assign(self, domain: str | None, name: str) -> None:
         """Make it the one that the domain's questions start with."""
-        domain_id, key = Domains(self._home).get(domain).id, self.get(name).name.casefold()
+        domain_id, key = self._domains.get(domain).id, self.get(name).name.casefold()
         with self._home.db.write() as session:
             session.execute(update(DomainRow).where(DomainRow.id == domain_id).values(template=key))
 
+    @needs("analyst")
     def save(self, template: Template) -> Template:
         """Add it, or replace the one of that name. Past experiments keep their own copy."""
         template = templates.checked(template)
@@ -47,6 +45,7 @@ class Templates:
             session.merge(TemplateRow(key=key, body=template.model_dump_json()))
         return template
 
+    @needs("analyst")
     def remove(self, name: str) -> None:
         key = _own(self.get(name).name)
         with self._home.db.write() as session:

@@ -5,11 +5,13 @@ from collections.abc import Callable
 
 from sqlalchemy.orm import Session
 
-from agent.errors import DeskError, ModelFaultError, ProviderError, StepError
+from agent import logs, retry
+from agent.errors import DeskError, ModelFaultError, ProviderError, StepError, StorageError
 from agent.facades.setup import Setup
 from agent.home import Home
 from agent.lab import arms, learning, scoring
 from agent.lab.advisor import Advisor
+from agent.pace import SharedPace
 from agent.research import ledger, schedule
 from storage import experiments, runs
 from storage.lab_records import Experiment, Trial
@@ -29,8 +31,12 @@ def perform(home: Home, step_id: str) -> None:
     if not experiment:
         return
     advisor = Advisor(home, experiment)
+    retry.pace.set(SharedPace(home, for_lab=True))
     try:
-        effect = (_learn if experiment.stages[experiment.at].kind == "learn" else _run_trials)(advisor)
+        with logs.about(experiment=experiment.id):
+            effect = (_learn if experiment.stages[experiment.at].kind == "learn" else _run_trials)(advisor)
+    except StorageError:
+        raise  # the step is delivered again
     except StepError:
         effect = _try_again
     except ModelFaultError as error:  # one request that the server cannot handle, or an outage
@@ -41,7 +47,7 @@ def perform(home: Home, step_id: str) -> None:
         log.exception("experiment=%s step failed", experiment.id)
         effect = _stop(f"A step failed unexpectedly ({type(error).__name__}). The log has the details.")
     with home.db.write() as session:
-        if experiment := _at_turn(session, step_id):
+        if not home.closed.is_set() and (experiment := _at_turn(session, step_id)):
             ready = effect(session, experiment)
             if experiment.at == len(experiment.stages):
                 experiment.status = "done"

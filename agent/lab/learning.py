@@ -103,4 +103,6 @@ def keep(session: Session, experiment: Experiment, learnt: Learnt, embedder: str
 def offer(session: Session, experiment: Experiment) -> None:
     """The draft's difference from memory goes to review. Rules come first, as they matter most."""
     changes = drafts.where(session, *drafts.in_force(experiment.id))
-    propose.store(session, sorted(changes, key=lambda entry: {"fact": 2, "case": 1}.get(entry.kind, 0)))
+    propose.store(
+        session, sorted(changes, key=lambda entry: {"fact": 2, "case": 1}.get(entry.kind, 0)), author=experiment.author
+    )

@@ -2,12 +2,14 @@
 
 import secrets
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
-from agent.errors import ConflictError, DeskError
+from agent.access import BY_MCP
+from agent.errors import ConflictError, DeskError, ForbiddenError, NotFoundError
 from agent.research.evidence import doubt
 from agent.research.sheet import unique
 from agent.text.clean import clean
@@ -40,14 +42,32 @@ def valid_source(source: str) -> str:
 
 
 class Gate:
-    def __init__(self, session: Session, actor: str) -> None:
-        self._session, self._actor = session, actor
+    def __init__(self, session: Session, actor: str, *, second_approver: bool = False) -> None:
+        self._session, self._actor, self._second_approver = session, actor, second_approver
+
+    def needs_another(self, entry: Entry) -> bool:
+        """Whether a second approver is required, and this person proposed the entry or worded it while it waited."""
+        if not self._second_approver:
+            return False
+        versions = memory.history(self._session, entry.id)
+        authors = {entry.author, versions[0].actor}
+        authors |= {
+            new.actor
+            for old, new in pairwise(versions)
+            if new.action == "imported"
+            or (
+                new.entry.status != "approved"
+                and new.entry.text != old.entry.text
+                and not new.action.startswith("undid")
+            )
+        }
+        return self._actor.casefold() in {author.removesuffix(BY_MCP).casefold() for author in authors}
 
     def get(self, entry_id: str, version: int | None = None) -> Entry:
         """`version` is the one that the person was looking at."""
         entry = memory.load(self._session, [clean(entry_id)]).get(entry_id)
         if entry is None:
-            raise DeskError(f"There is no entry {entry_id[:40]}. `memento memory list` shows the ids.")
+            raise NotFoundError(f"There is no entry {entry_id[:40]}. `memento memory list` shows the ids.")
         if version is not None and version != entry.version:
             last = memory.history(self._session, entry_id)[-1]
             raise ConflictError(f"{last.actor} changed this entry in the meantime ({last.action}). Look at it again.")
@@ -58,6 +78,8 @@ class Gate:
         batch, changes = _batch(), self._checked(entry, changes or {})
         if entry.status == "approved":
             return self.edit(entry, changes)
+        if self.needs_another(entry):
+            raise ForbiddenError(f"Entry {entry.id} is your own, so someone else must approve it.")
         wanted = entry.model_copy(update=changes)
         targets = [found for found in memory.load(self._session, wanted.targets).values() if found.status == "approved"]
         if any(target.domain_id != wanted.domain_id or target.id == entry.id for target in targets):
@@ -90,7 +112,14 @@ class Gate:
         return self._revise(entry, {"status": "retired", "reason": clean(reason).strip()[:500]}, "retired", _batch())
 
     def edit(self, entry: Entry, changes: dict[str, Any], action: str = "edited") -> Entry:
+        """Where a second approver is required, a new text for an approved entry is proposed, and that is returned."""
         changes = self._checked(entry, changes)
+        if self._second_approver and entry.status == "approved" and "text" in changes:
+            proposal = Entry(
+                domain_id=entry.domain_id, kind=entry.kind, text=changes["text"], change="edit", targets=[entry.id]
+            )
+            self.edit(entry, {name: value for name, value in changes.items() if name not in ("text", "doubt")})
+            return memory.add(self._session, [proposal], self._actor)[0]
         if "domain_id" in changes:
             if entry.status == "pending" and entry.targets:
                 raise DeskError("This proposal changes another entry, so it stays in that entry's domain.")
@@ -102,6 +131,8 @@ class Gate:
         old = memory.at_version(self._session, entry.id, version)
         if old is None:
             raise DeskError(f"Entry {entry.id} has no version {version}.")
+        if self._second_approver and entry.status == "approved" and old.text != entry.text:
+            return self.edit(entry, {"text": old.text})
         content = {name: getattr(old, name) for name in _CONTENT}
         return self._revise(entry, content, f"restored version {version}", _batch())
 

@@ -169,6 +169,10 @@ def in_sentence(text: str) -> str:
     return text[:1].lower() + text[1:] if first.istitle() or first == "A" else text
 
 
-def store(session: Session, proposals: Sequence[Entry], actor: str = "agent") -> None:
-    """Checked again under the write lock: two runs can end together with the same fact."""
-    memory.add(session, [entry for entry in proposals if not novelty.stored(session, entry)], actor)
+def store(session: Session, proposals: Sequence[Entry], actor: str = "agent", author: str = "") -> None:
+    """Checked again under the write lock: two runs can end together with the same fact.
+
+    What the agent proposes has for its author the person who set it going.
+    """
+    fresh = [entry for entry in proposals if not novelty.stored(session, entry)]
+    memory.add(session, [entry.model_copy(update={"author": author or entry.author}) for entry in fresh], actor)

@@ -127,7 +127,7 @@ class Chat:
                 return invoke(client)
 
         with _builtin_turn if settings.uses_builtin_model else nullcontext():
-            reply = patiently(call, patience * settings.retry_seconds)
+            reply = patiently(call, patience * settings.retry_seconds, "model")
         counted = reply.usage_metadata
         usage = Usage(
             model_calls=1,

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from sqlalchemy.orm import Session
 
-from agent.errors import DeskError
+from agent.errors import DeskError, NotFoundError
 from agent.home import Home
 from agent.research import schedule
 from storage import runs
@@ -16,7 +16,7 @@ from storage.records import Event, NodeCard, Run
 AGENT = "agent"
 
 
-class UnknownRunError(DeskError):
+class UnknownRunError(NotFoundError):
     def __init__(self, run_id: str) -> None:
         super().__init__(f"There is no run {run_id[:40]}. `memento runs list` shows the ids.")
 

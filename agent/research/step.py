@@ -5,10 +5,12 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from agent.errors import DeskError, ModelFaultError, ProviderError, StepError
+from agent import logs, retry
+from agent.errors import DeskError, ModelFaultError, ProviderError, StepError, StorageError
 from agent.home import Home
 from agent.lab import baselines
 from agent.memory import propose
+from agent.pace import SharedPace
 from agent.research import budget, ledger, plan, restate, schedule, solve, synthesise
 from agent.research.work import Effect, Work
 from agent.text.clean import shorten
@@ -47,23 +49,42 @@ def perform(home: Home, step_id: str) -> None:
     ticket = next((ticket for ticket in run.tickets if ticket.id == step_id), None) if run else None
     if not run or not ticket:
         return
-    work, started = Work(home, run, ticket), time.time()
-    outcome: Effect | DeskError | None = None
-    if run.status == "running" and schedule.is_live(run, ticket):
-        try:
-            if work.may_call:
-                run.profile = budget.profile(home.settings, home.chat.name("solver"), home.chat.name("planner"))
-                started = time.time()  # waiting for the built-in model's download is not research time
-            outcome = STEPS[ticket.kind][0](work)
-        except ModelFaultError as error:
-            outcome = StepError(str(error)) if _model_is_up(work) else error
-        except DeskError as error:
-            outcome = error
-        except Exception as error:
-            log.exception("run=%s node=%s step=%s failed", run.id, ticket.node, ticket.kind)
-            outcome = DeskError(f"A step failed unexpectedly ({type(error).__name__}). The log has the details.")
-    with suppress(ledger.UnknownRunError), ledger.changing(home, run.id, ledger.AGENT) as change:
-        _commit(change, work, outcome, started)
+    with logs.about(run=run.id, node=ticket.node, step=ticket.kind):
+        retry.pace.set(SharedPace(home, for_lab=bool(run.lab)))
+        work = Work(home, run, ticket)
+        outcome, started = _attempt(work)
+        # A call that was paid for waits for a database that is down or full.
+        while not home.closed.is_set():
+            try:
+                with suppress(ledger.UnknownRunError), ledger.changing(home, run.id, ledger.AGENT) as change:
+                    _commit(change, work, outcome, started)
+                return
+            except StorageError as error:
+                log.warning("The result cannot be stored yet: %s", error)
+                home.closed.wait(2)
+
+
+def _attempt(work: Work) -> tuple[Effect | DeskError | None, float]:
+    """The outcome, and when the work began. None has the step scheduled again, if it is still due."""
+    home, run, started = work.home, work.run, time.time()
+    if run.status != "running" or not schedule.is_live(run, work.ticket):
+        return None, started
+    try:
+        if work.may_call:
+            run.profile = budget.profile(home.settings, home.chat.name("solver"), home.chat.name("planner"))
+            started = time.time()  # waiting for the built-in model's download is not research time
+        return STEPS[work.ticket.kind][0](work), started
+    except ModelFaultError as error:
+        return StepError(str(error)) if _model_is_up(work) else error, started
+    except DeskError as error:
+        if type(error) is StorageError:  # as when Postgres restarts
+            home.closed.wait(1)
+            return None, started
+        return error, started
+    except Exception as error:
+        if not home.closed.is_set():
+            log.exception("The step failed")
+        return DeskError(f"A step failed unexpectedly ({type(error).__name__}). The log has the details."), started
 
 
 def _model_is_up(work: Work) -> bool:
@@ -79,7 +100,9 @@ def _commit(change: ledger.Change, work: Work, outcome: Effect | DeskError | Non
     run, ended = change.run, time.time()
     ticket = next((ticket for ticket in run.tickets if ticket.id == work.ticket.id), None)
     if not ticket:
+        log.warning("The result came after the step was given to another worker, and is discarded.")
         return
+    log.info("%s in %.1f s", outcome if isinstance(outcome, DeskError) else "Ended", ended - started)
     run.tickets.remove(ticket)
     node = run.node(ticket.node)
     work.usage.searches = work.reader.searches
@@ -102,7 +125,7 @@ def _commit(change: ledger.Change, work: Work, outcome: Effect | DeskError | Non
     else:
         outcome(run, node)
         _settle(run, node, work)
-        propose.store(change.session, work.proposals)
+        propose.store(change.session, work.proposals, author=run.author)
         change.text = STEPS[ticket.kind][1].format(question=shorten(node.question, 120))
 
 

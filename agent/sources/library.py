@@ -10,7 +10,7 @@ from agent.sources import filters
 from agent.sources.hits import Hit
 from agent.text.passages import header_at, passages
 from agent.text.words import content_words
-from storage import documents, sources
+from storage import documents, sources, words
 from storage.records import Exclusion, Scope, Source
 from storage.tables import DocumentRow, PassageRow
 
@@ -41,7 +41,7 @@ def search(home: Home, scope: Scope, domain_id: int, query: str, count: int) -> 
     wide = CANDIDATES_UNDER_CUTOFF if scope.as_of else CANDIDATES
     by_meaning = [int(item) for item, _ in home.index.nearest([documents.collection(domain_id)], query, wide)]
     with home.db.read() as session:
-        by_words = documents.matching(session, domain_id, list(dict.fromkeys(content_words(query)))[:64], wide)
+        by_words = words.passages(session, domain_id, list(dict.fromkeys(content_words(query)))[:64], wide)
         found = session.execute(
             select(PassageRow.id, PassageRow.start, PassageRow.end, DocumentRow)
             .join(DocumentRow)

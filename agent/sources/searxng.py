@@ -25,7 +25,7 @@ def search(settings: Settings, query: str, scope: Scope) -> list[Source]:
             raise TransientError(f"SearXNG's engines did not answer ({shorten(silent, 160)}). Try again later.")
         return found
 
-    return results(patiently(call, settings.retry_seconds), "publishedDate")
+    return results(patiently(call, settings.retry_seconds, "search"), "publishedDate")
 
 
 def _request(settings: Settings, query: str) -> tuple[list[dict[str, Any]], str]:

@@ -82,4 +82,4 @@ def _request(settings: Settings, send: Callable[[TavilyClient], dict[str, Any]])
             raise TransientError("Tavily cannot be reached. Check the network, or ask without web search.") from None
 
     with client.session:
-        return patiently(call, settings.retry_seconds)
+        return patiently(call, settings.retry_seconds, "search")

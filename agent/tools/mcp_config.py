@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError, model_validator
 
+from agent import logs
 from agent.errors import DeskError
 
 Policy = Literal["off", "ask", "allow"]
@@ -76,6 +77,7 @@ def load(file: Path) -> dict[str, Server]:
         for name, entry in _File.model_validate(json.loads(file.read_bytes())).servers.items():
             if not entry.get("disabled"):
                 found[name] = Server.model_validate(entry)
+                logs.hide(*found[name].secrets)
     except ValidationError as error:
         problem = error.errors()[0]
         place = ".".join(map(str, [name, *problem["loc"]])).strip(".")

@@ -25,7 +25,7 @@ def run(run: Run, proposals: Sequence[Entry], domains: Mapping[int, str]) -> Jso
         "answer_verified": bool(report and report.answer and report.answer.verified),
         "report": markdown.report(run, report) if report else "",
         "nodes": [
-            node.model_dump(include={"id", "parent", "wave", "question", "reason", "status", "from_memory"})
+            node.model_dump(include={"id", "parent", "wave", "question", "reason", "status", "revision", "from_memory"})
             | {"answer": node.answer, "memory_used": [ref.id for ref in node.memory_used]}
             for node in run.nodes
         ],
@@ -64,6 +64,7 @@ def entry(entry: Entry, domains: Mapping[int, str]) -> Json:
     fields = {"id", "kind", "text", "status", "version", "dated", "expires", "pinned", "change", "targets", "reason"}
     return entry.model_dump(mode="json", include=fields) | {
         "domain": domains[entry.domain_id],
+        "author": entry.author,
         "cited": entry.cited,
         "evidence": list(map(evidence, entry.evidence)),
     }

@@ -11,7 +11,7 @@ from components import model_status
 from components.forms import dropdown
 from components.notices import callback, tell
 from components.paging import page_offset
-from components.server import desk
+from components.server import desk, may
 from components.text import empty_state, part
 from storage.lab_records import Experiment
 
@@ -28,7 +28,9 @@ def show(experiment_id: str) -> None:
     experiment = results.experiment
     with st.container(horizontal=True, wrap=False, gap="xsmall"):
         part("lab.title", experiment, lab.title(experiment), desk().domains.names())
-        _controls(experiment)
+        if may("analyst"):
+            _controls(experiment)
+        st.button("All experiments", icon=":material/list:", on_click=_leave)
     st.fragment(_progress, run_every=1.0 if experiment.status != "done" else None)(experiment.id, experiment.turn)
     if experiment.status == "failed":
         part("note", experiment.error, "bad", "The experiment stopped, and can be resumed.")
@@ -60,7 +62,6 @@ def _controls(experiment: Experiment) -> None:
     with dropdown("Delete", "delete", f"delete-{experiment.id}") as form:
         part("muted", "Its runs, scores and draft go for good. What it sent to review stays.")
         form.submit("Delete for good", delete, "Deleted.")
-    st.button("All experiments", icon=":material/list:", on_click=_leave)
 
 
 def _progress(experiment_id: str, drawn: int) -> None:
@@ -107,7 +108,7 @@ def _draft(experiment: Experiment) -> None:
         part("muted", f"{tally}. A change is used outside this experiment only once you approve it.")
         if waiting and st.button("Review one by one", icon=":material/rule:"):
             st.switch_page("pages/review.py", query_params={"run": experiment.id})
-        if waiting:
+        if waiting and may("reviewer"):
             st.button(f"Approve {count(waiting, 'change')}", type="primary", on_click=callback(approve))
     changes.sort(key=lambda change: {"fact": 2, "case": 1}.get(change.entry.kind, 0))
     listed, start = st.container(), page_offset(len(changes), PAGE, f"draft-{experiment.id}")

@@ -12,7 +12,7 @@ from agent.views import labels
 from components.clickable import clickable
 from components.memory import detail, new_entry
 from components.paging import page_offset
-from components.server import desk
+from components.server import desk, may
 from components.text import empty_state, part
 from storage.entries import KINDS, STATUSES, Entry
 
@@ -76,7 +76,7 @@ def _filters(domain: Domain) -> Query:
         origin = st.selectbox(
             "Source", list(labels.ORIGINS), None, labels.ORIGINS.__getitem__, placeholder="All", width=160
         )
-        if st.button("Add", icon=":material/add:", type="primary"):
+        if may("analyst") and st.button("Add", icon=":material/add:", type="primary"):
             new_entry.dialog(domain)
     return Query(domain.name, text.strip(), mode == "Meaning", status or None, kind, origin)
 

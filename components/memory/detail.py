@@ -11,11 +11,12 @@ from agent.text.clean import shorten
 from agent.views import labels
 from components.draft import Draft
 from components.notices import attempt
-from components.server import desk
+from components.server import desk, may
 from components.text import label, part
 from storage.entries import KINDS, Entry
 
 VERSIONS_SHOWN = 10
+_PROPOSED = "The new text is proposed. It is used once someone else approves it."
 DAYS: dict[str, Any] = {"min_value": date.min, "max_value": date.max, "format": "YYYY-MM-DD", "value": None}
 
 
@@ -23,8 +24,10 @@ def show(entry: Entry, domain: Domain) -> None:
     with st.container(border=True, key="entry"):
         part("memory.head", entry, domain.name, desk().runs.summary(entry.run_id))
         draft = Draft(entry, "entry", ("text", "kind", "dated", "expires", "cited"))
-        _fields(entry, draft)
-        _actions(entry, draft)
+        editable = may("reviewer") or (may("analyst") and (entry.status, entry.author) == ("pending", desk().actor))
+        _fields(entry, draft, editable=editable)
+        if editable:
+            _actions(entry, draft)
         uses = desk().browse.used_by(entry.id)
         quotes, history, used = st.tabs(["Evidence", "History", "Used by"])
         with quotes:
@@ -37,8 +40,8 @@ def show(entry: Entry, domain: Domain) -> None:
             part("memory.uses", uses)
 
 
-def _fields(entry: Entry, draft: Draft) -> None:
-    hold: dict[str, Any] = {"on_change": _hold, "args": (entry,)}
+def _fields(entry: Entry, draft: Draft, *, editable: bool) -> None:
+    hold: dict[str, Any] = {"on_change": _hold, "args": (entry,), "disabled": not editable}
     st.text_area("Text", height="content", **hold, **draft.widget("text"))
     draft.show_clash()
     with st.container(horizontal=True):
@@ -53,6 +56,8 @@ def _actions(entry: Entry, draft: Draft) -> None:
     memory = desk().memory
     with st.container(horizontal=True, gap="xsmall"):
         st.button("Save", type="primary", on_click=_save, args=(entry, draft))
+        if not may("reviewer"):
+            return
         if entry.status == "approved":
             pin = _doing(entry, memory.edit, entry.id, {"pinned": not entry.pinned})
             tip = "A pinned entry is given to every run in its domain."
@@ -81,8 +86,8 @@ def _history(entry: Entry, draft: Draft) -> None:
     for version, before in pairs:
         with st.container(horizontal=True, wrap=False):
             part("memory.version", version, before)
-            if (number := version.entry.version) != entry.version:
-                done = f"Restored version {number}."
+            if (number := version.entry.version) != entry.version and may("reviewer"):
+                done = _PROPOSED if _needs_review(entry, version.entry.text) else f"Restored version {number}."
                 restore = _doing(entry, desk().memory.restore, entry.id, number, entry.version, done=done)
                 st.button("Restore", key=draft.key(f"restore-{number}"), type="tertiary", on_click=restore)
 
@@ -101,8 +106,13 @@ def _doing(entry: Entry, action: Callable[..., object], *arguments: Any, done: s
 
 
 def _save(entry: Entry, draft: Draft) -> None:
-    if attempt(desk().memory.edit, entry.id, draft.changes(), draft.version, done="Saved."):
+    done = _PROPOSED if _needs_review(entry, draft.changes().get("text", entry.text)) else "Saved."
+    if attempt(desk().memory.edit, entry.id, draft.changes(), draft.version, done=done):
         draft.saved()
+
+
+def _needs_review(entry: Entry, text: str) -> bool:
+    return desk().setup.settings.second_approver and entry.status == "approved" and text != entry.text
 
 
 @st.dialog("Erase this entry for good?")

@@ -10,7 +10,7 @@ from agent.tabular.records import SUFFIXES
 from agent.text.clean import count
 from agent.views.arrival import remarks
 from components.notices import attempt
-from components.server import desk
+from components.server import desk, may
 from components.text import label, part
 
 PREVIEWED = 8
@@ -26,7 +26,10 @@ def show(domain: Domain) -> None:
     arriving, leaving = st.columns([3, 2], gap="medium")
     with arriving, st.container(border=True):
         st.subheader("Import", anchor=False)
-        _import(domain)
+        if may("analyst"):
+            _import(domain)
+        else:
+            part("muted", "An analyst can import entries from a file.")
     with leaving, st.container(border=True):
         st.subheader("Export", anchor=False)
         scope = None if st.toggle("Every domain") else domain.name

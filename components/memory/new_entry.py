@@ -8,7 +8,7 @@ from agent.facades.review import Decision
 from agent.views import labels
 from components.memory.detail import DAYS
 from components.notices import tell
-from components.server import desk
+from components.server import desk, may
 from components.text import part
 from storage.entries import KINDS
 
@@ -23,15 +23,19 @@ def dialog(domain: Domain) -> None:
             kind = st.selectbox("Kind", KINDS, format_func=labels.KINDS.__getitem__)
             dated, expires = st.date_input("Known since", **DAYS), st.date_input("Expires after", **DAYS)
         cited = st.text_input("Named source", placeholder="Optional: an address, a document or a person")
-        if not st.form_submit_button("Add and approve", type="primary"):
+        approving = may("reviewer") and not desk().setup.settings.second_approver
+        if not st.form_submit_button("Add and approve" if approving else "Propose it", type="primary"):
             return
     try:
         entry = desk().memory.add(text, kind, domain.name, dated=dated, expires=expires, cited=cited)
-        approved, _ = desk().review.approve_safe([Decision(entry.id)])
+        approved = approving and desk().review.approve_safe([Decision(entry.id)])[0]
     except DeskError as error:
         part("note", str(error), "bad")
         return
     held = "It may contradict your memory, or reads as an instruction, so it waits under Review."
-    tell("Added to memory." if approved else held, problem=not approved)
+    if approving:
+        tell("Added to memory." if approved else held, problem=not approved)
+    else:
+        tell("Proposed. It waits under Review.")
     st.query_params["entry"] = entry.id
     st.rerun()

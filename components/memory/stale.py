@@ -9,7 +9,7 @@ from agent.facades.domains import Domain
 from components.ask import open_run
 from components.notices import attempt, callback
 from components.paging import page_offset
-from components.server import desk
+from components.server import desk, may
 from components.text import empty_state, part
 from storage.entries import Entry
 from storage.records import now
@@ -33,9 +33,11 @@ def show(domain: Domain) -> None:
     for entry in found:
         with rows.container(border=True, horizontal=True, vertical_alignment="center", wrap=False):
             part("memory.stale", entry)
-            if st.button("Re-check", key=f"recheck-{entry.id}", icon=":material/search:"):
+            if may("analyst") and st.button("Re-check", key=f"recheck-{entry.id}", icon=":material/search:"):
                 attempt(_check_again, entry, domain)
                 st.rerun()
+            if not may("reviewer"):
+                continue
             renew = callback(
                 desk().memory.edit, entry.id, {"expires": until}, entry.version, done=f"Valid until {until}."
             )

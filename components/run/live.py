@@ -5,7 +5,7 @@ import time
 import streamlit as st
 
 from agent.views import progress
-from components import model_status, notices, report
+from components import model_status, notices, report, shell
 from components.forms import form
 from components.paging import page_offset
 from components.run import calls
@@ -13,17 +13,18 @@ from components.run.check import check
 from components.run.controls import controls
 from components.run.explorer import explorer
 from components.run.node_actions import node_actions
-from components.server import desk
+from components.server import desk, may
 from components.text import part
 from storage.records import Run
 
 
-def live(run: Run, *, steerable: bool) -> None:
-    st.fragment(_live, run_every=0.2 if run.status == "running" else 1.0)(run.id, _outline(run), steerable)
+def live(run: Run, *, bare: bool) -> None:
+    st.fragment(_live, run_every=0.2 if run.status == "running" else 1.0)(run.id, _outline(run), bare)
     if run.report:
         report.section("findings", run, run.report)
-    if steerable and run.report:
-        _follow_up(run)
+    if run.report and not bare:
+        if may("analyst"):
+            _follow_up(run)
         report.comparison(run, run.report)
 
 
@@ -32,23 +33,25 @@ def _outline(run: Run) -> object:
     return run.status, len(run.reports), run.focus, run.question
 
 
-def _live(run_id: str, drawn: object, steerable: bool) -> None:
-    run = _latest(run_id)
+def _live(run_id: str, drawn: object, bare: bool) -> None:
+    run, steerable = _latest(run_id), not bare and may("analyst")
     if run is None or _outline(run) != drawn:
         st.rerun()
     with st.container():
         notices.show()
     with st.container(key="live"):
-        if steerable:
+        if not bare:
             with st.container(horizontal=True, vertical_alignment="center"):
                 meters = progress.meters(run, time.time())
                 part("run.status", run, progress.doing(run), progress.fraction(run), meters)
-                with st.container(horizontal=True, gap="xsmall", width="content"):
-                    controls(run)
+                if steerable:
+                    with st.container(horizontal=True, gap="xsmall", width="content"):
+                        controls(run)
         # One container, so that what comes and goes here never moves the tree to another slot and remounts it.
         with st.container():
-            if steerable:
+            if not bare:
                 _news(run)
+            if steerable:
                 check(run)
                 calls.waiting(run)
             if run.report:
@@ -75,6 +78,7 @@ def _exclusions(run: Run) -> None:
 def _news(run: Run) -> None:
     if run.status == "running":
         model_status.download()
+        shell.warn_of_full_disk()
     if run.status == "failed":
         part("note", run.error, "bad", "The run stopped, and can be resumed.")
     for warning in run.warnings[-3:]:

@@ -7,7 +7,7 @@ import streamlit as st
 from components.run.controls import export
 from components.run.live import live
 from components.run.replay import replay
-from components.server import desk
+from components.server import desk, may
 from components.text import part
 
 _BARE = """<style>
@@ -34,11 +34,12 @@ def run_page(run_id: str) -> None:
             export(run)
             if run.lab and st.button("Its experiment", icon=":material/science:"):
                 st.switch_page("pages/lab.py", query_params={"experiment": run.lab.experiment})
-            st.button("New question", icon=":material/add:", on_click=st.query_params.clear)
+            if may("analyst"):
+                st.button("New question", icon=":material/add:", on_click=st.query_params.clear)
     if replaying:
         replay(run)
     else:
-        live(run, steerable=not presenting and not run.lab)
+        live(run, bare=presenting or bool(run.lab))
 
 
 def _switch(name: str, title: str, icon: str, **look: Any) -> None:

@@ -1,20 +1,19 @@
 """The real dashboard in a process of its own, and the moves that browser tests share."""
 
-import socket
 import subprocess
 import sys
 from pathlib import Path
 
 from playwright.sync_api import expect
 
+from deploy.services import free_port, listening
 from tests import world
 from tests.servers import until
 
 
 class Dashboard:
     def __init__(self, log: Path):
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
+        self.port = free_port()
         self.url, self.log = f"http://127.0.0.1:{self.port}", log
         self.start()
 
@@ -30,8 +29,7 @@ class Dashboard:
 
     def _listening(self):
         assert self.process.poll() is None, self.log.read_text()
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+        return listening(self.port)
 
 
 def button(scope, name):

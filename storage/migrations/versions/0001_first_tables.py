@@ -193,8 +193,11 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_passages_document_id"), "passages", ["document_id"], unique=False)
     _lab()
-    _word_index()
-    _entry_word_index()
+    if op.get_bind().dialect.name == "postgresql":
+        _postgres_word_indexes()
+    else:
+        _word_index()
+        _entry_word_index()
     op.execute("INSERT INTO domains (name, description) VALUES ('general', '')")
 
 
@@ -303,4 +306,18 @@ def _entry_word_index() -> None:
     op.execute(
         "CREATE TRIGGER entry_changed AFTER UPDATE ON entries WHEN old.folded != new.folded"
         f" BEGIN {removed} {added} END"
+    )
+
+
+def _postgres_word_indexes() -> None:
+    op.execute("CREATE EXTENSION IF NOT EXISTS unaccent")
+    for name, like, dictionary in (("memento_stems", "english", "english_stem"), ("memento_words", "simple", "simple")):
+        op.execute(f"CREATE TEXT SEARCH CONFIGURATION {name} (COPY = {like})")
+        op.execute(
+            f"ALTER TEXT SEARCH CONFIGURATION {name} ALTER MAPPING FOR word, hword, hword_part WITH unaccent, {dictionary}"
+        )
+    op.execute("CREATE INDEX passage_words ON passages USING gin (to_tsvector('memento_stems', text))")
+    op.get_bind().exec_driver_sql(
+        "CREATE INDEX entry_words ON entries"
+        " USING gin (to_tsvector('memento_words', regexp_replace(folded, '[[:punct:]]', ' ', 'g')))"
     )

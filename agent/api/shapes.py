@@ -1,0 +1,197 @@
+"""The bodies of requests and replies, for validation and for OpenAPI. A reply may gain fields."""
+
+from datetime import date, datetime
+from typing import Annotated, Generic, TypeVar
+
+from pydantic import BaseModel, Field
+
+from agent.facades.runs import LONGEST_QUESTION
+from agent.facades.steering import LONGEST_REMARK
+from agent.memory.gate import LONGEST_TEXT
+from storage.entries import Kind, Status
+from storage.records import Depth, NodeStatus, RunStatus, Supervision, Tool
+
+T = TypeVar("T")
+Question = Annotated[str, Field(min_length=1, max_length=LONGEST_QUESTION)]
+Remark = Annotated[str, Field(max_length=LONGEST_REMARK)]
+EntryText = Annotated[str, Field(min_length=1, max_length=LONGEST_TEXT)]
+Name = Annotated[str, Field(max_length=300)]
+Seen = Annotated[int | None, Field(description="As the caller saw it. If it has changed since, the reply is 409.")]
+
+
+class Sent(BaseModel, extra="forbid", allow_inf_nan=False):
+    pass
+
+
+class Caps(Sent):
+    nodes: int | None = None
+    waves: int | None = None
+    steps: int | None = None
+    tokens: int | None = None
+    searches: int | None = None
+    tool_calls: int | None = None
+    seconds: float | None = None
+    dollars: float | None = None
+
+
+class NewRun(Sent):
+    question: Question
+    depth: Depth = "standard"
+    domain: Name | None = None
+    supervision: Supervision = "auto"
+    web: bool = True
+    library: bool = True
+    tools: list[Tool] | None = None
+    as_of: date | None = None
+    undated: bool = False
+    only_sites: list[Name] = []
+    blocked_sites: list[Name] = []
+    caps: Caps = Caps()
+
+
+class Asked(Sent):
+    question: Question
+
+
+class Said(Sent):
+    text: Remark
+
+
+class Banned(Sent):
+    url: Remark
+
+
+class Level(Sent):
+    level: Supervision
+
+
+class Checked(Sent):
+    questions: dict[Name, str] | None = Field(None, description="Each waiting node's text by its id. Empty removes it.")
+    added: list[Question] = Field([], max_length=50)
+
+
+class Reason(Sent):
+    reason: Remark = ""
+
+
+class Verdict(Reason):
+    approve: bool
+
+
+class Revision(Sent):
+    revision: Seen = None
+
+
+class Rewritten(Asked, Revision):
+    pass
+
+
+class Pruned(Reason, Revision):
+    pass
+
+
+class Corrected(Pruned):
+    answer: Remark
+
+
+class NewEntry(Sent):
+    text: EntryText
+    kind: Kind = "fact"
+    domain: Name | None = None
+    dated: date | None = None
+    expires: date | None = None
+    cited: Remark = ""
+
+
+class Approval(Sent):
+    version: Seen = None
+    text: EntryText | None = None
+    kind: Kind | None = None
+    replaces: list[Name] = Field([], max_length=50)
+
+
+class Reply(BaseModel, extra="allow"):
+    pass
+
+
+class Problem(Reply):
+    detail: str
+
+
+class Health(Reply):
+    status: str
+    workers: int | None = Field(description="Those alive in a team. Null on one machine.")
+
+
+class Evidence(Reply):
+    kind: str
+    url: str
+    title: str
+    quote: str
+    published: date | None
+
+
+class Claim(Reply):
+    text: str
+    verified: bool
+    evidence: list[Evidence]
+
+
+class Entry(Reply):
+    id: str
+    kind: Kind
+    text: str
+    status: Status
+    domain: str
+    version: int
+    author: str
+    evidence: list[Evidence]
+
+
+class Version(Entry):
+    action: str
+    actor: str
+    at: datetime
+
+
+class Node(Reply):
+    id: str
+    parent: str | None
+    wave: int
+    question: str
+    status: NodeStatus
+    revision: int
+    answer: str
+    memory_used: list[str]
+
+
+class Call(Reply):
+    id: str
+    node: str
+    target: str
+    content: str
+
+
+class Summary(Reply):
+    id: str
+    status: RunStatus
+    question: str
+    answer: str
+    domain: str
+
+
+class Run(Summary):
+    error: str
+    report: str = Field(description="Markdown")
+    nodes: list[Node]
+    claims: list[Claim]
+    calls: list[Call] = Field(description="Those that wait for a decision")
+    proposals: list[Entry]
+    usage: dict[str, int | float]
+
+
+class Page(Reply, Generic[T]):
+    items: list[T]
+    total: int
+    offset: int
+    limit: int

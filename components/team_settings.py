@@ -1,0 +1,49 @@
+"""The Settings page's part for a team: approval, rate limits, workers and API tokens."""
+
+import streamlit as st
+
+from agent.access import ROLES
+from agent.text.clean import count
+from components.forms import form
+from components.notices import callback
+from components.server import desk
+from components.settings_forms import Form
+from components.text import part
+
+
+def team() -> None:
+    fields = Form()
+    with st.container(border=True):
+        st.subheader("Team", anchor=False)
+        if (workers := desk().setup.workers()) is not None:
+            shared = "They share these settings, but not the keys: give those to each machine."
+            part("note", shared, "good" if workers else "caution", f"{count(len(workers), 'worker')} alive.")
+        fields.field(st.checkbox, "second_approver", "Someone other than its author must approve an entry")
+        with st.container(horizontal=True):
+            fields.field(
+                st.number_input, "model_calls_per_minute", "Model calls a minute, or 0 for no limit", min_value=0
+            )
+            fields.field(st.number_input, "searches_per_minute", "Searches a minute, or 0 for no limit", min_value=0)
+        fields.submit("team")
+
+
+def tokens() -> None:
+    def create(name: str, role: str) -> None:
+        st.session_state["new-token"] = desk().tokens.create(name, role)[1]
+
+    with st.container(border=True):
+        st.subheader("API tokens", anchor=False)
+        part("muted", "For programs that use the HTTP API, which /api/openapi.json describes.")
+        with form("token") as fields, st.container(horizontal=True, vertical_alignment="bottom"):
+            fields.field(st.text_input, "Who uses it", placeholder="An email address, or a program's name")
+            fields.field(st.selectbox, "Role", ROLES, format_func=str.title, width=150)
+            fields.submit("Make a token", create, type="secondary")
+        if secret := st.session_state.pop("new-token", None):
+            part("note", "It is not stored, so it cannot be shown again.", "caution", "Copy it now.")
+            st.code(secret, None)
+        for token in desk().tokens.all():
+            if not token.revoked:
+                with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                    part("muted", f"{token.name} · {token.role} · made {token.created:%d %b %Y} by {token.created_by}")
+                    revoke = callback(desk().tokens.revoke, token.id, done="Revoked.")
+                    st.button("Revoke", f"revoke-{token.id}", type="tertiary", on_click=revoke)

@@ -1,0 +1,1 @@
+"""A whole team on one machine, for `make team`, the tests and the soak benchmark."""
