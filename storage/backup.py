@@ -39,7 +39,7 @@ class Manifest(BaseModel):
 
 
 def tables(connection: Connection) -> list[Table]:
-    """As the database has them, which before a migration is not as the code does. A table follows those it refers to."""
+    """As the database has them, even before a migration. A table follows those that it refers to."""
     found = MetaData()
     found.reflect(connection, only=lambda name, _: name in Base.metadata.tables and name not in LEFT_OUT)
     return found.sorted_tables

@@ -12,7 +12,8 @@ DIRECT = [("SELECT", "{Region} North"), ("TYPE", "{Year} 2023"), ("CLICK", "{App
 
 PAGE = """<!doctype html><html><head><title>Plant register</title>
 <meta property="article:published_time" content="2024-02-01">
-<style>body { font: 16px sans-serif; margin: 2rem } td, th { padding: .5rem 2rem .5rem 0; text-align: left }</style></head>
+<style>body { font: 16px sans-serif; margin: 2rem }
+td, th { padding: .5rem 2rem .5rem 0; text-align: left }</style></head>
 <body><nav><a href="/about">About</a></nav><h1>Plant register</h1><div id="app"></div>
 <script>
 let page = 1;
@@ -21,7 +22,8 @@ app.innerHTML = `<label>Region <select id="region"><option>South<option>North<op
   <table id="rows"></table><button id="next">Next</button>`;
 async function draw() {
   const found = await (await fetch(`/rows?region=${region.value}&year=${year.value}&page=${page}`)).json();
-  rows.innerHTML = "<tr><th>Plant<th>Region<th>Year<th>Megawatt hours</tr>" + found.map(row => `<tr><td>${row.join("<td>")}</tr>`).join("");
+  rows.innerHTML = "<tr><th>Plant<th>Region<th>Year<th>Megawatt hours</tr>"
+    + found.map(row => `<tr><td>${row.join("<td>")}</tr>`).join("");
 }
 apply.onclick = () => { page = 1; draw(); };
 next.onclick = () => { page += 1; draw(); };

@@ -92,7 +92,7 @@ def carry_out(desk: Desk, design: Any) -> Any:
 
 
 def against_full_history(calls: list[Call], replies: list[dict]) -> tuple[int, int]:
-    """A solver's input tokens, and those of a chat loop that sends every earlier observation and reply, unsummarised."""
+    """A solver's input tokens, and those of a chat loop that sends every earlier observation and reply."""
     chained = whole = history = 0
     for call, reply in zip(calls, replies, strict=True):
         system, user = (message["content"] for message in call.body["messages"])

@@ -126,7 +126,7 @@ def test_schemathesis_finds_no_server_error(api, desk, request):
             def attempt(case):
                 case.path_parameters |= {name: value for name, value in real.items() if name in case.path_parameters}
                 reply = case.call_and_validate(
-                    str(client.base_url), headers=dict(Authorization=client.headers["Authorization"]), checks=checks
+                    str(client.base_url), headers={"Authorization": client.headers["Authorization"]}, checks=checks
                 )
                 statuses.add(reply.status_code)
 

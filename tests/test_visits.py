@@ -10,7 +10,8 @@ from tests.site import Site, article
 from tests.solver import problems, script
 from tests.support import against_full_history, ask, remember
 
-FORM = """<title>Search</title><form method="post" action="/find"><input name="q" aria-label="Name"><button>Go</button></form>
+FORM = """<title>Search</title><form method="post" action="/find">
+<input name="q" aria-label="Name"><button>Go</button></form>
 <script>navigator.sendBeacon("/track", "seen")</script>"""
 FOUND = "Norvik Cells holds licence 7731."
 
@@ -121,7 +122,8 @@ def test_no_request_of_a_page_gets_past_the_address_rules(desk, model, site, mon
         site.serve("/file", b"PK", "application/zip")
         page = f"""<img src="{inner.url}/img"><img src="/out"><iframe src="{inner.url}/frame"></iframe>
         <link rel="prefetch" href="{inner.url}/prefetch"><a href="/out">Away</a> <a href="/file">File</a>
-        <script>fetch("{inner.url}/fetch"); new WebSocket("ws://127.0.0.1:{inner.port}/ws"); new SharedWorker("/shared.js")</script>"""
+        <script>fetch("{inner.url}/fetch");
+        new WebSocket("ws://127.0.0.1:{inner.port}/ws"); new SharedWorker("/shared.js")</script>"""
         moves = [("OPEN_PAGE", site.serve("/page", page)), ("CLICK", "{Away}"), ("CLICK", "{File}")]
         script(model, *moves, ("OPEN_PAGE", inner.url), ("OPEN_PAGE", "file:///page.html"))
 
@@ -139,7 +141,8 @@ def test_the_cutoff_holds_for_a_page_and_for_what_its_script_fetches(desk, model
     site.serve("/old", "The plant was enlarged.", "text/plain", Last_Modified="Mon, 01 Jan 2024 00:00:00 GMT")
     site.serve("/new", "The plant burnt down.", "text/plain", Last_Modified="Mon, 01 Sep 2025 00:00:00 GMT")
     site.serve("/live", "The plant was sold off.", "text/plain")
-    fetching = "<script>for (const p of ['/old', '/new', '/live']) fetch(p).then(r => r.text()).then(t => document.body.append(t))</script>"
+    fetching = """<script>for (const path of ["/old", "/new", "/live"])
+        fetch(path).then(reply => reply.text()).then(text => document.body.append(text))</script>"""
     later = site.serve("/later", article("The plant was pulled down.", "2025-10-01"))
     script(model, ("OPEN_PAGE", site.serve("/page", article(fetching, "2024-02-01"))), ("OPEN_PAGE", later))
 

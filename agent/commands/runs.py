@@ -159,8 +159,7 @@ def _print(desk: "Desk", run: "Run", as_json: bool) -> None:
     waiting = sum(entry["status"] == "pending" for entry in data["proposals"])
     show(as_json, data, data["report"] or f"Run {run.id}: {doing(run)}.")
     for asked in data["calls"]:
-        say(
-            f"{asked['target']} {asked['content']}\nTo make this call: memento runs call {run.id} {asked['id']} --approve"
-        )
+        say(f"{asked['target']} {asked['content']}")
+        say(f"To make this call: memento runs call {run.id} {asked['id']} --approve")
     if waiting and not as_json:
         say(f"Proposals waiting for review: {waiting}. See `memento memory list --status pending`.")

@@ -1,4 +1,4 @@
-"""Listing and calling the tools of MCP servers. A connection is kept, as a server may be slow to start or hold state."""
+"""Listing and calling the tools of MCP servers. Connections are kept: a server may start slowly, or hold state."""
 
 import asyncio
 import json

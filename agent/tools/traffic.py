@@ -148,7 +148,7 @@ class Traffic:
         raise RefusedError(f"{target} was not sent: anything but a GET needs the analyst's approval.")
 
     def _matters(self, request: Request, url: httpx.URL) -> bool:
-        """A form, or a script that asks its own site. Beacons and posts to other sites are trackers, and are dropped."""
+        """A form, or a script that asks its own site. The rest are mostly trackers, and are dropped."""
         own_site = url.host.split(".")[-2:] == filters.host_of(self.page_url).split(".")[-2:]
         return request.is_navigation_request() or (request.resource_type in ("xhr", "fetch") and own_site)
 

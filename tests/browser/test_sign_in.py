@@ -16,7 +16,8 @@ from tests.world import BUYER, FACTS
 
 PAGES = [file.stem for file in (Path(__file__).parents[2] / "pages").glob("[a-z]*.py")]
 CHANGING = re.compile(
-    r"\b(Approve|Reject|Save|Delete|Erase|Retire|Pin|Add|Import|Rate|Rename|Remove|Steer|Budget|Prune|Rewrite|Start|Ask|Upload)\b(?! and export)"
+    r"\b(Approve|Reject|Save|Delete|Erase|Retire|Pin|Add|Import|Rate|Rename|Remove"
+    r"|Steer|Budget|Prune|Rewrite|Start|Ask|Upload)\b(?! and export)"
 )
 
 

@@ -62,7 +62,7 @@ def act(work: Work, move: Move) -> Observation:
 
 
 def _traced(program: str, at_hand: list[Evidence], asked: str) -> tuple[list[Evidence], str | None]:
-    """The quotes that give the program's figures, and a doubt if one is from nowhere. None: it has no figure of note."""
+    """The quotes that give the program's figures, and a doubt if one is from nowhere. None if none is of note."""
     inputs: list[Evidence] = []
     doubt: str | None = None
     for figure in _figures(program):

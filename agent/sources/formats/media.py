@@ -90,7 +90,7 @@ def _pieces(content: bytes) -> Iterator[bytes]:
             if (file.duration or 0) > MOST_HOURS * 3600 * av.time_base:
                 raise too_long
             resampler = av.AudioResampler("s16", "mono", RATE)
-            for frame in (mono for frame in file.decode(audio=0) for mono in resampler.resample(frame)):
+            for frame in (mono for decoded in file.decode(audio=0) for mono in resampler.resample(decoded)):
                 samples += bytes(frame.planes[0])[: 2 * frame.samples]
                 if (total := total + frame.samples) > MOST_HOURS * 3600 * RATE:
                     raise too_long

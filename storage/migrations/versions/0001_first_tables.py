@@ -314,7 +314,8 @@ def _postgres_word_indexes() -> None:
     for name, like, dictionary in (("memento_stems", "english", "english_stem"), ("memento_words", "simple", "simple")):
         op.execute(f"CREATE TEXT SEARCH CONFIGURATION {name} (COPY = {like})")
         op.execute(
-            f"ALTER TEXT SEARCH CONFIGURATION {name} ALTER MAPPING FOR word, hword, hword_part WITH unaccent, {dictionary}"
+            f"ALTER TEXT SEARCH CONFIGURATION {name}"
+            f" ALTER MAPPING FOR word, hword, hword_part WITH unaccent, {dictionary}"
         )
     op.execute("CREATE INDEX passage_words ON passages USING gin (to_tsvector('memento_stems', text))")
     op.get_bind().exec_driver_sql(
