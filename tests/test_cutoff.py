@@ -55,6 +55,7 @@ def test_an_undated_result_is_dated_by_its_page(desk, site, model, search):
     assert (run.node("n1").answer, "night" in prompts(model)) == (FACTS[STAFF], False)
 
 
+@pytest.mark.both_stores
 def test_later_documents_neither_leak_nor_crowd_out_an_earlier_one(desk, model):
     later = [(f"{n}.txt", f"Date: 2025-01-01\n\nWho bought Norvik Cells? Zarnby {n} did.".encode()) for n in range(70)]
     desk.library.upload([*later, ("deal.txt", FACTS[BUYER].encode())])

@@ -8,28 +8,23 @@ from alembic.migration import MigrationContext
 from sqlalchemy import text
 
 from agent.desk import Desk, DeskError
-from storage.database import Database
 from storage.tables import RunRow
 from tests.support import ask, node_of
 from tests.world import BUYER, FACTS, RELATED_QUESTION
 
 
-def test_the_migrations_build_the_declared_tables(tmp_path: Path) -> None:
-    database = Database(tmp_path / "desk.db")
-    with database.engine.connect() as connection:
-        # Full-text tables, and those that SQLite keeps behind them, have no declaration.
-        virtual = tuple(connection.scalars(text("SELECT name FROM sqlite_master WHERE sql LIKE 'CREATE VIRTUAL%'")))
-        options = {"include_name": lambda name, kind, _: kind != "table" or not name.startswith(virtual)}
+@pytest.mark.both_stores
+def test_the_migrations_build_the_declared_tables(desk: Desk) -> None:
+    with desk._home.db.engine.connect() as connection:
+        # The word indexes, and the tables that SQLite keeps behind them, have no declaration.
+        options = {"include_name": lambda name, *_: "_words" not in (name or "")}
         assert compare_metadata(MigrationContext.configure(connection, opts=options), RunRow.metadata) == []
-    database.engine.dispose()
 
 
-def test_data_from_a_later_release_is_refused(home: Path) -> None:
-    Desk().close()
-    database = Database(home / "desk.db")
-    with database.write() as session:
+@pytest.mark.both_stores
+def test_data_from_a_later_release_is_refused() -> None:
+    with Desk() as desk, desk._home.db.write() as session:
         session.execute(text("UPDATE alembic_version SET version_num = '9999'"))
-    database.engine.dispose()
     with pytest.raises(DeskError, match="newer release"):
         Desk()
 

@@ -12,6 +12,7 @@ from tests.world import BUYER, FACTS, QUERIES, RELATED_ANSWER, RELATED_QUESTION,
 Chroma = Callable[[], dict[str, str]]
 
 
+@pytest.mark.both_stores
 def test_only_approved_proposals_reach_chroma_and_later_prompts(
     desk: Desk, model: ModelServer, search: SearchServer, chroma: Chroma
 ) -> None:
@@ -57,6 +58,7 @@ def test_an_edit_is_what_is_stored_and_is_checked_against_the_quote(desk: Desk, 
     assert [version.entry.text for version in desk.memory.history(fact.id)] == [fact.text, edited]
 
 
+@pytest.mark.both_stores
 def test_a_retired_entry_leaves_chroma_and_undo_brings_it_back(desk: Desk, chroma: Chroma) -> None:
     entry = desk.memory.add(FACTS[BUYER])
     assert not desk.memory.search(BUYER)
@@ -68,6 +70,7 @@ def test_a_retired_entry_leaves_chroma_and_undo_brings_it_back(desk: Desk, chrom
     assert [found.entry.id for found in desk.memory.search(BUYER)] == list(chroma()) == [entry.id]
 
 
+@pytest.mark.both_stores
 def test_an_approval_is_all_or_none(desk: Desk, chroma: Chroma) -> None:
     entry = desk.memory.add(FACTS[BUYER])
     with pytest.raises(DeskError, match="no entry"):

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from agent.facades.lab_plans import Conditions
 from tests import world
 from tests.servers import scripted, sub_question
@@ -36,6 +38,7 @@ def train(desk, rows, test=(), batch=60):
     return carry_out(desk, desk.lab_plans.training(examples(desk, rows), held, Conditions(), batch))
 
 
+@pytest.mark.both_stores
 def test_a_learnt_rule_changes_the_next_batchs_plan_and_reaches_chroma_only_when_approved(desk, model, chroma):
     def plan(call):
         return {"questions": [sub_question(world.BUYER if LEARNT in call.prompt else world.FACTORY)]}
@@ -139,6 +142,7 @@ def test_ordinary_runs_are_consolidated_once_and_like_rules_are_merged(desk, mod
     assert [desk.memory.get(rule.id).status for rule in alike] == ["retired", "retired"]
 
 
+@pytest.mark.both_stores
 def test_a_rating_proposes_a_case_without_the_answer_and_the_planner_gets_four(desk, model):
     run = ask(desk)
     desk.archive.rate(run.id, "good", "")

@@ -14,6 +14,7 @@ from tests.support import ask, node_of, remember
 from tests.world import BUYER, FACTS
 
 
+@pytest.mark.both_stores
 def test_a_contradiction_is_shown_and_a_neighbour_replaces_nothing(desk, chroma):
     ann = remember(desk, "Acme's CEO is Ann")
     bob, control = desk.memory.add("Acme's CEO is Bob"), desk.memory.add("Acme's CFO is Bob")
@@ -56,6 +57,7 @@ def test_new_evidence_is_offered_as_an_addition_but_another_figure_as_a_fact(des
     assert [item.quote for item in renewed.evidence] == [FACTS[world.FACTORY]]
 
 
+@pytest.mark.both_stores
 def test_the_second_editor_is_told_and_history_restores(desk, chroma):
     entry = remember(desk, "Acme has 3 plants.")
     desk.memory.edit(entry.id, {"text": "Acme has 4 plants."}, entry.version)
@@ -66,6 +68,7 @@ def test_the_second_editor_is_told_and_history_restores(desk, chroma):
     assert [v.action for v in desk.memory.history(entry.id)] == ["added", "approved", "edited", "restored version 2"]
 
 
+@pytest.mark.both_stores
 def test_pinning_expiry_and_moving_decide_what_is_recalled(desk):
     def recalled(domain=None):
         return [found.entry.id for found in desk.memory.search("How many plants does Acme have?", domain)]
@@ -80,6 +83,7 @@ def test_pinning_expiry_and_moving_decide_what_is_recalled(desk):
     assert (recalled(), recalled("ports")) == ([], [far.id])
 
 
+@pytest.mark.both_stores
 def test_search_by_word_and_by_meaning(desk):
     car = remember(desk, "Zürich's X-200 automobile costs 5% more.", cited="The Gazette")
     remember(desk, "東京の工場は三つあります。")

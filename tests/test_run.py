@@ -8,6 +8,7 @@ from tests.support import ask, node_of
 from tests.world import ANSWER, BURIED, BUYER, CHIEF, FACTORY, FACTS, QUESTION, STAFF, WAVE_1
 
 
+@pytest.mark.both_stores
 def test_a_question_grows_a_tree_and_ends_in_a_cited_report(
     desk: Desk, model: ModelServer, search: SearchServer
 ) -> None:
@@ -117,6 +118,7 @@ def test_the_planner_and_the_solver_can_be_different_models(
     assert (run.profile.model, run.profile.planner_model) == ("scripted", "large")
 
 
+@pytest.mark.both_stores
 def test_a_library_serves_without_the_web_and_with_remote_embeddings(
     desk: Desk, model: ModelServer, search: SearchServer, monkeypatch: pytest.MonkeyPatch
 ) -> None:

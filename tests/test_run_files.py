@@ -28,6 +28,7 @@ def test_any_text_stays_text_in_word_and_gets_a_plain_file_name(desk):
     assert len(name) < 80
 
 
+@pytest.mark.both_stores
 def test_runs_are_found_renamed_rated_and_deleted(desk):
     first, second = ask(desk), ask(desk, world.RELATED_QUESTION)
     desk.archive.rename(first.id, "Übernahme 100%")

@@ -18,6 +18,7 @@ def pending(desk, run):
     return [entry.text for entry in desk.memory.entries(run_id=run.id, status="pending")]
 
 
+@pytest.mark.both_stores
 def test_every_wave_waits_holds_no_worker_and_survives_a_restart(environment, model):
     with Desk() as desk:
         run = ask(desk, supervision="waves")
@@ -33,6 +34,7 @@ def test_every_wave_waits_holds_no_worker_and_survives_a_restart(environment, mo
     assert {call.about for call in model.calls("solve")} == {BUYER, STAFF, CHIEF}
 
 
+@pytest.mark.both_stores
 def test_pruned_evidence_leaves_the_report_and_the_proposals_and_teaches_a_rule(desk, chroma):
     run = ask(desk)
     assert FACTS[FACTORY] in pending(desk, run)
@@ -126,6 +128,7 @@ def test_a_spent_budget_refuses_a_retry_until_it_is_raised(desk):
     assert (run.report.answer.text, run.report.caveats) == (world.ANSWER, [])
 
 
+@pytest.mark.both_stores
 def test_a_cancelled_run_discards_its_calls_and_can_be_taken_up_again(desk, model):
     held = model.hold("solve", about=CHIEF)
     run = desk.runs.start(world.QUESTION)
