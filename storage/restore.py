@@ -103,7 +103,7 @@ def _load(connection: Connection, archive: zipfile.ZipFile, manifest: Manifest) 
     connection.execute(delete(DomainRow))  # the one that a new database starts with
     for table in backup.tables(connection):
         with archive.open(f"{table.name}.jsonl") as part:
-            if hashlib.file_digest(part, "sha256").hexdigest() != manifest.tables[table.name].sha256:  # type: ignore[arg-type]
+            if hashlib.file_digest(part, "sha256").hexdigest() != manifest.tables[table.name].sha256:  # type: ignore[call-overload]
                 raise ValueError(f"its {table.name} are not as they were written")
         readers = {column.name: reader for column in table.c if (reader := _READERS.get(column.type.python_type))}
         with archive.open(f"{table.name}.jsonl") as part:

@@ -37,7 +37,8 @@ def list_entries(
 @router.post("", status_code=201, response_model=shapes.Entry)
 def propose_entry(desk: Caller, new: shapes.NewEntry) -> Any:
     """It is pending until a reviewer approves it. Needs an analyst."""
-    return _shown(desk, desk.memory.add(**dict(new) | {"domain": desk.domains.get(new.domain).name}))[0]
+    desk.domains.get(new.domain)  # a mistyped name must not make a domain
+    return _shown(desk, desk.memory.add(**dict(new)))[0]
 
 
 @router.get("/search", response_model=list[shapes.Entry])

@@ -33,7 +33,7 @@ def shown(desk: Desk, run_id: str) -> dict[str, Any]:
 @router.post("", status_code=201, response_model=shapes.Run)
 def start_run(desk: Caller, new: shapes.NewRun) -> Any:
     """Returns at once. Needs an analyst."""
-    return shown(desk, desk.runs.start(**dict(new) | {"caps": new.caps.model_dump(exclude_none=True)}).id)
+    return shown(desk, desk.runs.start(**new.model_dump(exclude_none=True)).id)
 
 
 @router.get("", response_model=shapes.Page[shapes.Summary])

@@ -54,8 +54,8 @@ class Backups(Facade):
                 for run_id in session.scalars(select(RunRow.id).where(RunRow.status != "done")).all():
                     run = runs.load(session, run_id)
                     assert run
-                    steer.ask_again(run)
-                    runs.save(session, run)
+                    if steer.ask_again(run):
+                        runs.save(session, run)
         known = {name: value for name, value in manifest.settings.items() if name in Settings.model_fields}
         home.settings_store.save(settings | known)
         try:

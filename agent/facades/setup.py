@@ -36,7 +36,7 @@ class Setup(Facade):
         return settings.from_environment()
 
     @needs("admin")
-    def save(self, **changes: Any) -> None:
+    def save(self, /, **changes: Any) -> None:
         if changes.get("builtin_model", "auto") not in (*CHOICES, self.settings.builtin_model):
             self._person.require("admin", local=True)
         self._home.settings_store.save(changes)

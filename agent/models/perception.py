@@ -35,7 +35,7 @@ class Perception:
     def describe(self, jpeg: bytes, name: str) -> str:
         from agent import prompts
 
-        messages = prompts.with_picture(prompts.render("describe", name=name), jpeg)
+        messages = prompts.with_picture(prompts.render("describe", file=name), jpeg)
         try:
             reply, _ = self._home.chat.send(
                 "vision", messages, lambda client: client.invoke(messages, max_completion_tokens=LONGEST_DESCRIPTION)

@@ -1,5 +1,7 @@
 """A question written from a finding that has changed may name the wrong thing. This step mends it first."""
 
+from typing import Any
+
 from pydantic import BaseModel
 
 from agent.research import findings
@@ -23,7 +25,7 @@ def restate(work: Work) -> Effect:
     if lost or (figures(question) & figures(before)) - figures(now):
         question = ""
         if work.may_call and not work.small and any(other.finding for other in grounds):
-            lines = {"premises": work.lines(node.premises, 0.3), "findings": work.lines(findings.lines(grounds), 0.3)}
+            lines: dict[str, Any] = {"premises": work.lines(node.premises, 0.3), "findings": work.lines(findings.lines(grounds), 0.3)}
             question = shorten(work.consult("planner", "restate", Restated, (), None, **lines)[0].question, 600)
         elif lost:
             question = _swapped(node, lost[0], grounds, before)

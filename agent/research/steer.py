@@ -144,12 +144,13 @@ def approve(run: Run) -> None:
         node.status = "open" if node.status == "proposed" else node.status
 
 
-def ask_again(run: Run) -> None:
+def ask_again(run: Run) -> bool:
     """For a run from a file: a call that it has yet to make may have been made since, so the analyst decides anew."""
-    for node in tree.sub_questions(run):
-        calls = node.next_move.calls if node.next_move else []
-        for call in calls:
-            call.state = "declined" if call.state == "declined" else "asking"
+    moves = [node.next_move for node in tree.sub_questions(run) if node.next_move]
+    granted = [call for move in moves for call in move.calls if call.state in ("allowed", "approved")]
+    for call in granted:
+        call.state, call.by = "asking", ""
+    return bool(granted)
 
 
 def cancel(run: Run) -> None:

@@ -59,6 +59,8 @@ class Browser:
     def close(self) -> None:
         async def close() -> None:
             with suppress(Exception):
+                if self._chromium:
+                    await asyncio.wait_for(self._chromium.close(), 10)
                 if self._playwright:
                     await asyncio.wait_for(self._playwright.stop(), 10)
 
@@ -71,8 +73,13 @@ class Browser:
         async with self._turns:
             try:
                 visit = await self._caught_up(visitor, rules, earlier)
-                async with asyncio.timeout(seconds):
+                async with asyncio.timeout(seconds) as limit:
                     happened = await visit.make(move, again=False) if move else Happened()
+                    if happened.problem and happened.redirects and not happened.held:  # it has left its page for nothing
+                        await self._end(visitor)
+                        limit.reschedule(None)
+                        visit = await self._caught_up(visitor, rules, earlier)
+                        limit.reschedule(asyncio.get_running_loop().time() + seconds)
                     sight = None if happened.held else await visit.look()
             except (TimeoutError, Error, IndexError) as error:  # with its last page closed, it has none to index
                 await self._end(visitor)

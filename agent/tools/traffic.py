@@ -133,7 +133,7 @@ class Traffic:
             except SourceError as error:
                 now.problem = str(error)
                 raise
-            await self._context.add_cookies(sent.cookies)  # type: ignore[arg-type]
+            await self._context.add_cookies(sent.cookies)
             return reply
         if call or target in self.rules.declined:
             raise RefusedError(f"The analyst declined {target}. {call.reason if call else ''}".strip())

@@ -81,8 +81,8 @@ def _traced(program: str, at_hand: list[Evidence], asked: str) -> tuple[list[Evi
 def _figures(program: str) -> Iterator[str]:
     with suppress(SyntaxError, ValueError, RecursionError):  # Monty knows a later Python than this may be
         for part in ast.walk(ast.parse(program)):
-            if isinstance(part, ast.Constant) and type(part.value) in (int, float):
-                yield f"{part.value:.15g}" if abs(part.value) < 1e300 else "inf"  # type: ignore[arg-type]
+            if isinstance(part, ast.Constant) and isinstance(part.value, int | float):
+                yield f"{part.value:.15g}" if abs(part.value) < 1e300 else "inf"
             elif isinstance(part, ast.Constant) and isinstance(part.value, str):
                 yield from sorted(figure for figure in figures(part.value) if figure[0].isdigit())
         return
