@@ -7,7 +7,7 @@ INSTALL := $(BIN)/uv pip install --python $(BIN)/python --compile-bytecode
 COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--no-annotate --custom-compile-command "make lock"
 
-.PHONY: setup setup-dev run team test test-model bench lint chromium postgres lock
+.PHONY: setup setup-dev run team test test-model bench lint servers chromium postgres lock
 
 setup: .venv/.installed
 
@@ -20,8 +20,14 @@ WORKERS ?= 3
 team: setup postgres
 	$(BIN)/python -m deploy.team .team $(WORKERS)
 
-test: lint chromium postgres
-	$(BIN)/pytest -n 2
+# The checks run beside the installing of Chromium and Postgres, which mostly waits. So do many tests, hence three at once.
+test: setup-dev
+	$(MAKE) -j2 lint servers
+	$(BIN)/python -m compileall -q agent storage components deploy tests
+	$(BIN)/pytest -n 3 --dist worksteal
+
+servers: setup-dev
+	$(MAKE) -j1 chromium postgres
 
 test-model: setup-dev
 	$(BIN)/pytest -m model -s
@@ -63,6 +69,7 @@ $(BIN)/uv:
 .venv/.installed: requirements.txt pyproject.toml | $(BIN)/uv
 	$(INSTALL) -r requirements.txt
 	$(INSTALL) --no-deps -e .
+	$(BIN)/python -m compileall -q agent storage components
 	@touch $@
 
 .venv/.installed-dev: requirements-dev.txt .venv/.installed

@@ -1,5 +1,6 @@
 """The `memento` command."""
 
+import gc
 import os
 import sys
 from typing import Annotated
@@ -55,6 +56,7 @@ def doctor(
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # collections would take a third of the time that imports do
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     logs.configure()

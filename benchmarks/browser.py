@@ -19,7 +19,7 @@ def dashboard_page(home: Path, *, builtin: bool = False) -> Iterator[tuple[Page,
         # With a server named, the built-in model is not started. A benchmark that needs replies sets its own.
         os.environ.setdefault("OPENAI_BASE_URL", "http://127.0.0.1:9/v1")
         os.environ.setdefault("MEMENTO_MODEL", "unused")
-    served = Dashboard(home / "dashboard.log")
+    served = Dashboard(home / "dashboard.log", fresh=True)
     try:
         with sync_playwright() as playwright:
             chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))

@@ -56,6 +56,7 @@ def may(role: Role) -> bool:
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
     logs.configure()
+    gc.set_threshold(50_000)  # collections would take a third of the time that the imports still to come do
     deployment().check_serving(_address())  # for `streamlit run`, which does not pass through `memento serve`
     _opened().install_sample()
     if not _opened().setup.workers():

@@ -76,7 +76,16 @@ class Postgres(Service):
             password.write_text(secrets.token_hex(16))
             for path in (folder, password) if user else ():
                 shutil.chown(path, "nobody")
-            create: list[str | Path] = [programs / "initdb", "-D", data, "-U", "memento", "-A", "scram-sha-256", f"--pwfile={password}"]
+            create: list[str | Path] = [
+                programs / "initdb",
+                "-D",
+                data,
+                "-U",
+                "memento",
+                "-A",
+                "scram-sha-256",
+                f"--pwfile={password}",
+            ]
             create += ["-E", "UTF8", "--locale", "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"]
             made = subprocess.run(
                 [*create, *["--no-sync"] * (not durable)], capture_output=True, text=True, cwd="/", **user
@@ -120,7 +129,16 @@ class ChromaServer(Service):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         folder.mkdir(0o700, parents=True, exist_ok=True)
-        command: list[str | Path] = [BIN / "chroma", "run", "--path", folder / "data", "--host", "127.0.0.1", "--port", str(self.port)]
+        command: list[str | Path] = [
+            BIN / "chroma",
+            "run",
+            "--path",
+            folder / "data",
+            "--host",
+            "127.0.0.1",
+            "--port",
+            str(self.port),
+        ]
         super().__init__(command, folder / "log", env=os.environ | {"ANONYMIZED_TELEMETRY": "False"})
 
     def start(self, ready: Callable[[], object] = lambda: True) -> None:

@@ -1,5 +1,6 @@
 """Every test gets its own data folder and no real key. `desk` and `cli` reach loopback servers only."""
 
+import gc
 import os
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -14,6 +15,7 @@ from tests.site import Site
 from tests.stores import TeamServers, team_servers
 from tests.support import MODEL_KEY, SEARCH_KEY, Cli, in_chroma
 
+gc.set_threshold(50_000)  # as the command does
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
 settings.load_profile("seeded")
 

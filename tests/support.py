@@ -5,7 +5,6 @@ import os
 import re
 import shutil
 import subprocess
-import sys
 import tempfile
 from contextlib import closing
 from pathlib import Path
@@ -15,42 +14,37 @@ from agent.desk import Desk
 from agent.text.clean import estimate_tokens
 from storage.entries import Entry
 from storage.records import Node, Run
+from tests.forked import Command
 from tests.servers import Call
 from tests.world import QUESTION
 
-MEMENTO = str(Path(sys.executable).with_name("memento"))
 MODEL_KEY = "sk-test-model-0123456789"
 SEARCH_KEY = "tvly-test-search-0123456789"
 
 
 class Cli:
-    """The real `memento` command, in the environment of the test."""
+    """The `memento` command, in the environment of the test."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._started: list[subprocess.Popen[str]] = []
+        self._started: list[Command] = []
 
-    def __call__(self, *arguments: str) -> subprocess.CompletedProcess[str]:
-        process = self.start(*arguments)
-        out, err = process.communicate(timeout=120)
-        return subprocess.CompletedProcess(arguments, process.returncode, out, err)
+    def __call__(self, *arguments: str, fresh: bool = False) -> subprocess.CompletedProcess[str]:
+        return self.start(*arguments, fresh=fresh).finish()
 
     def json(self, *arguments: str) -> Any:
         done = self(*arguments, "--json")
         assert done.returncode == 0, done.stderr
         return json.loads(done.stdout)
 
-    def start(self, *arguments: str) -> subprocess.Popen[str]:
-        process = subprocess.Popen(
-            [MEMENTO, *arguments], cwd=self._folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8"
-        )
-        self._started.append(process)
-        return process
+    def start(self, *arguments: str, fresh: bool = False) -> Command:
+        out, err = (self._folder / f".{name}-{len(self._started)}" for name in ("out", "err"))
+        self._started.append(Command(arguments, out, err, fresh=fresh))
+        return self._started[-1]
 
     def close(self) -> None:
-        for process in self._started:
-            with process:
-                process.kill()
+        for command in self._started:
+            command.kill()
 
 
 def ask(desk: Desk, question: str = QUESTION, **options: Any) -> Run:

@@ -93,7 +93,7 @@ def test_reading_loads_no_model_or_vector_library(
     cli: Cli, arguments: list[str], monkeypatch: pytest.MonkeyPatch
 ) -> None:
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
-    done = cli(*arguments)
+    done = cli(*arguments, fresh=True)
     imported = set(re.findall(r"\| +(\w+)", done.stderr))
 
     assert done.returncode == 0

@@ -118,7 +118,7 @@ def test_the_command_survives_a_kill_and_prints_the_contract(cli, model, tmp_pat
     hold.wait()
     process.kill()
     hold.release()
-    said = process.communicate()[1]
+    said = process.said
     assert "2 runs: about" in said
     result = cli.json("lab", "resume", said.split("lab resume ")[1].split()[0])
     assert (result["arm"], result["n"], result["score"], result["interval"]) == ("one-search", 2, 0.5, [0, 1])

@@ -13,10 +13,11 @@ from agent.desk import DeskError
 from agent.research.tools.calls import INTERRUPTED
 from deploy.services import free_port, listening
 from tests import mcp_registry
+from tests.forked import MEMENTO
 from tests.mcp_registry import LICENCE, LOOK_UP, SECRET, listed
 from tests.servers import until
 from tests.solver import problems, script
-from tests.support import MEMENTO, MODEL_KEY, ask, remember
+from tests.support import MODEL_KEY, ask, remember
 from tests.world import ANSWER, BUYER, FACTS, QUESTION
 
 
@@ -57,7 +58,6 @@ def test_a_kill_during_an_approved_call_does_not_repeat_it(cli, desk, home, mode
     process = cli.start("runs", "call", run["id"], run["calls"][0]["id"], "--approve")
     until(made)
     process.kill()
-    process.wait()
 
     assert problems(desk.runs.wait(run["id"])) == [INTERRUPTED]
     assert made() == ["Norvik Cells"]

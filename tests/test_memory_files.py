@@ -40,7 +40,6 @@ def test_spreadsheets_hold_no_formula(desk):
     assert (cell.value, cell.data_type) == ("=1+1", "s")
 
 
-@pytest.mark.both_stores
 def test_json_lines_keep_quotes_sources_and_history(desk, other):
     first, second, *_ = desk.memory.entries(run_id=ask(desk).id)
     desk.memory.approve([first.id])

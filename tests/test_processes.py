@@ -6,7 +6,7 @@ from collections.abc import Callable
 import pytest
 
 from agent.desk import Desk
-from tests.servers import ModelServer, SearchServer
+from tests.servers import ModelServer, SearchServer, until
 from tests.support import Cli
 from tests.world import ANSWER, BUYER, CHIEF, FACTS, QUESTION, WAVE_1
 
@@ -18,7 +18,6 @@ def test_a_kill_in_wave_two_costs_only_the_call_in_flight(
     process = cli.start("ask", QUESTION)
     hold.wait()
     process.kill()
-    process.wait()
 
     run = desk.runs.wait(desk.runs.summaries()[0].id)
     assert (run.status, run.nodes[0].answer) == ("done", ANSWER)
@@ -50,12 +49,11 @@ def test_a_command_hands_runs_indexing_and_searches_to_the_owner(
 def test_a_command_takes_over_when_the_owner_exits(cli: Cli, desk: Desk, model: ModelServer) -> None:
     assert desk.setup.owns_home()
     process = cli.start("ask", QUESTION, "--json")
-    assert process.stderr
-    assert any("Another Memento Desk process" in line for line in process.stderr)
+    until(lambda: "Another Memento Desk process" in process.said)
     assert not model.calls()
     desk.close()
 
-    assert json.loads(process.communicate(timeout=60)[0])["answer"] == ANSWER
+    assert json.loads(process.finish().stdout)["answer"] == ANSWER
 
 
 def test_a_waiting_process_finishes_the_run_of_an_owner_that_was_killed(

@@ -25,7 +25,10 @@ def restate(work: Work) -> Effect:
     if lost or (figures(question) & figures(before)) - figures(now):
         question = ""
         if work.may_call and not work.small and any(other.finding for other in grounds):
-            lines: dict[str, Any] = {"premises": work.lines(node.premises, 0.3), "findings": work.lines(findings.lines(grounds), 0.3)}
+            lines: dict[str, Any] = {
+                "premises": work.lines(node.premises, 0.3),
+                "findings": work.lines(findings.lines(grounds), 0.3),
+            }
             question = shorten(work.consult("planner", "restate", Restated, (), None, **lines)[0].question, 600)
         elif lost:
             question = _swapped(node, lost[0], grounds, before)

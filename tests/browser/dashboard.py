@@ -1,31 +1,28 @@
 """The real dashboard in a process of its own, and the moves that browser tests share."""
 
-import subprocess
-import sys
 from pathlib import Path
 
 from playwright.sync_api import expect
 
 from deploy.services import free_port, listening
 from tests import world
+from tests.forked import Command
 from tests.servers import until
 
 
 class Dashboard:
-    def __init__(self, log: Path):
+    def __init__(self, log: Path, *, fresh=False):
         self.port = free_port()
         self.url, self.log = f"http://127.0.0.1:{self.port}", log
+        self._fresh = fresh
         self.start()
 
     def start(self):
-        command = [str(Path(sys.executable).parent / "memento"), "serve", "--port", str(self.port)]
-        with self.log.open("ab") as log:
-            self.process = subprocess.Popen(command, stdout=log, stderr=log, cwd=self.log.parent)
+        self.process = Command(["serve", "--port", str(self.port)], self.log, self.log, fresh=self._fresh)
         until(self._listening, what="the dashboard")
 
     def kill(self):
         self.process.kill()
-        self.process.wait()
 
     def _listening(self):
         assert self.process.poll() is None, self.log.read_text()

@@ -122,7 +122,7 @@ def test_with_no_source_the_app_offers_one_and_settings_are_tested(
 ):
     for name in ("MEMENTO_TAVILY_URL", "TAVILY_API_KEY"):
         monkeypatch.delenv(name)
-    dashboard = Dashboard(tmp_path / "log")
+    dashboard = Dashboard(tmp_path / "log", fresh=True)
     try:
         page.goto(dashboard.url)
         expect(button(page, "Who supplies salt")).to_be_visible()  # a newcomer lands on the sample
@@ -140,7 +140,7 @@ def test_with_no_source_the_app_offers_one_and_settings_are_tested(
         go_to(page, "Settings")
         page.locator(".st-key-save-model button").click()
         expect(page.get_by_text("scripted answered in")).to_be_visible()
-        page.get_by_text("More", exact=True).last.click()
+        page.get_by_text("More", exact=True).nth(1).click()
         fill(page.get_by_label("Address of a Tavily-compatible server"), search.url)
         fill(page.get_by_label("Tavily key", exact=True), "tvly-typed-on-the-page")
         page.locator(".st-key-save-search button").click()
