@@ -118,6 +118,7 @@ class Engine:
         if db.is_postgres:
             config["system_database_url"] = db.engine.url.render_as_string(hide_password=False)
             config["sys_db_pool_size"], config["use_listen_notify"] = engines.POOL, False
+            config["sys_db_idle_transaction_timeout_sec"] = 10  # a frozen worker must not keep a step locked
         else:
             with closing(sqlite3.connect(file := self.home.path / "queue.db")) as queue:
                 queue.execute("PRAGMA journal_mode=WAL")  # in the default mode, each write stalls all the readers

@@ -33,6 +33,10 @@ class Form:
             options.setdefault("value", getattr(self.settings, name))
         self.values[name] = widget(title, **options)
 
+    def choice(self, name: str, title: str, labels: dict[str, str]) -> None:
+        position = list(labels).index(getattr(self.settings, name))
+        self.field(st.selectbox, name, title, options=list(labels), index=position, format_func=labels.get)
+
     def key(self, name: str, title: str) -> None:
         """A saved key is never sent to the browser."""
         saved = bool(getattr(self.settings, name))
@@ -109,15 +113,7 @@ def _server(form: Form) -> None:
             form.field(st.number_input, f"price_{side}", title, min_value=0.0, placeholder="The list price, if known")
     with st.expander("More", type="compact"), st.container(horizontal=True):
         form.field(st.number_input, "context_tokens", "Context window, in tokens", min_value=2000, step=1000)
-        position = list(_OUTPUT).index(form.settings.structured_output)
-        form.field(
-            st.selectbox,
-            "structured_output",
-            "Structured replies",
-            options=list(_OUTPUT),
-            index=position,
-            format_func=_OUTPUT.get,
-        )
+        form.choice("structured_output", "Structured replies", _OUTPUT)
 
 
 def search() -> None:
@@ -129,15 +125,7 @@ def search() -> None:
         form.field(st.text_input, "searxng_url", "SearXNG address", placeholder="Beside Tavily, or in place of it")
         with st.expander("More", type="compact"):
             form.field(st.text_input, "allow_hosts", "Private hosts whose pages may be read", placeholder="None")
-            position = list(_READERS).index(form.settings.page_reader)
-            form.field(
-                st.selectbox,
-                "page_reader",
-                "Read pages",
-                options=list(_READERS),
-                index=position,
-                format_func=_READERS.get,
-            )
+            form.choice("page_reader", "Read pages", _READERS)
             form.field(
                 st.text_input, "tavily_url", "Address of a Tavily-compatible server", placeholder="Tavily itself"
             )

@@ -17,6 +17,7 @@ from storage.tables import MetaRow
 
 # Postgres ends a session that stalls with a lock in hand, or a frozen worker would stop all the others.
 _LOCK = text("SELECT set_config('idle_in_transaction_session_timeout', :stall, true), pg_advisory_xact_lock(:key)")
+_ASIDE = text("SET LOCAL idle_in_transaction_session_timeout = '10s'")
 _WRITING = {"key": 0x4D44_0001, "stall": "20s"}
 _INDEXING = {"key": 0x4D44_0002, "stall": "120s"}
 _FAILURES = (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError, sqlite3.OperationalError)
@@ -63,6 +64,7 @@ class Database:
                 yield session
             return
         with self._explained(), Session(self.engine) as session, session.begin():
+            session.execute(_ASIDE)
             yield session
 
     @contextmanager

@@ -29,8 +29,10 @@ def list_entries(
     status: Status | None = None,
     kind: Kind | None = None,
 ) -> Any:
-    """One domain's, newest first. With `words`, the total stops at 1,000."""
-    found, total = desk.browse.find(browse.Query(domain, words, status=status, kind=kind), paging.offset, paging.limit)
+    """Newest first, from every domain unless one is named. With `words`, the total stops at 1,000."""
+    found, total = desk.browse.find(
+        browse.Query(domain, words, status=status, kind=kind, everywhere=not domain), paging.offset, paging.limit
+    )
     return paging.of(_shown(desk, *found), total)
 
 

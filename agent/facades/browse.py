@@ -30,6 +30,7 @@ class Query:
     kind: str | None = None
     origin: str | None = None
     stale: bool = False
+    everywhere: bool = False  # in every domain; not by meaning
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,12 @@ class Browse(Facade):
     def find(self, query: Query, offset: int = 0, limit: int = 20) -> tuple[list[Entry], int]:
         """A page of entries, and how many match. Newest first, or nearest first in a search by meaning."""
         domain_id, wanted = self._domains.get(query.domain).id, one_line(clean(query.text))[:500]
-        filters = {"domain_id": domain_id, "status": query.status, "kind": query.kind, "origin": query.origin}
+        filters = {
+            "domain_id": None if query.everywhere else domain_id,
+            "status": query.status,
+            "kind": query.kind,
+            "origin": query.origin,
+        }
         filters = {name: value for name, value in filters.items() if value}
         if wanted and query.by_meaning:
             near = [entry for entry in self._nearest(domain_id, wanted, query.kind) if _fits(entry, filters)]

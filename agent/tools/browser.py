@@ -75,9 +75,7 @@ class Browser:
                 visit = await self._caught_up(visitor, rules, earlier)
                 async with asyncio.timeout(seconds) as limit:
                     happened = await visit.make(move, again=False) if move else Happened()
-                    if (
-                        happened.problem and happened.redirects and not happened.held
-                    ):  # it has left its page for nothing
+                    if happened.problem and happened.redirects and not happened.held:  # it lost its page
                         await self._end(visitor)
                         limit.reschedule(None)
                         visit = await self._caught_up(visitor, rules, earlier)

@@ -12,12 +12,12 @@ from typing import Any
 import httpx
 from playwright.async_api import BrowserContext, Error, Request, Route
 
-from agent.errors import RefusedError, SourceError
+from agent.errors import DeskError, RefusedError, SourceError
 from agent.settings import Settings
 from agent.sources import addresses, download, filters, pages
 from agent.sources.download import Download, Outgoing
 from agent.sources.formats import html as html_pages
-from agent.text.clean import clean
+from agent.text.clean import clean, shorten
 from storage.records import Call, Exclusion, Scope, Source
 
 MOST_REQUESTS = 300  # for one move
@@ -66,17 +66,18 @@ class Traffic:
     async def handle(self, route: Route) -> None:
         request, now = route.request, self.now
         self.busy += 1
-        with suppress(Error):  # the page may be gone
-            try:
-                await route.fulfill(**await self._reply(request, now))
-            except SourceError as error:
+        try:
+            await route.fulfill(**await self._reply(request, now))
+        except (DeskError, Error) as error:
+            with suppress(Error):  # the page may be gone
                 if self._is_page(request):
-                    now.problem = now.problem or str(error)
+                    now.problem = now.problem or shorten(str(error), 400)
                     await route.fulfill(status=204)  # the page that asked stays
                 else:
                     now.refused += 1
                     await route.abort()
-        self.busy -= 1
+        finally:
+            self.busy -= 1
 
     async def _reply(self, request: Request, now: Happened) -> dict[str, Any]:
         now.requests += 1

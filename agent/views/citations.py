@@ -19,7 +19,8 @@ class Citations:
 
     def credit(self, item: Evidence) -> str:
         """A calculation names the citations that its figures are from."""
-        return credit(item, self.words) + "".join(f" [{self._numbers[given.key]}]" for given in item.inputs)
+        inputs = " ".join(f"[{self._numbers[given.key]}]" for given in item.inputs)
+        return " ← ".join(filter(None, [credit(item, self.words), inputs]))
 
 
 def credit(item: Evidence, words: dict[str, str] | None = None) -> str:

@@ -1,6 +1,7 @@
 """The tree, with the selected node's inspector beside it."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 import streamlit as st
 
@@ -22,8 +23,11 @@ def explorer(run: Run, cards: Sequence[NodeCard], waves: Sequence[Wave], key: st
     node = run.node(card.id)
     with side, st.container(border=True, height=HEIGHT):
         if card == node.card() and node.status != "pruned":
-            screenshots(run, node)
+            # What the browser sees leads while it works, and the answer afterwards.
+            above = st.container() if node.next_move and node.next_move.page else None
             part("run.node", node, [desk().memory.as_seen(ref) for ref in node.memory_used])
+            with above or nullcontext():
+                screenshots(run, node)
         else:
             part("run.card", card)
     return node

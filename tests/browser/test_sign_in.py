@@ -12,6 +12,7 @@ from websockets.sync.client import connect
 from agent.desk import Desk
 from deploy.services import BIN, Service, free_port, listening
 from tests.browser.dashboard import button, card, go_to, node
+from tests.servers import until
 from tests.world import BUYER, FACTS
 
 PAGES = [file.stem for file in (Path(__file__).parents[2] / "pages").glob("[a-z]*.py")]
@@ -49,6 +50,7 @@ def sign_in(page, address, email):
 def test_every_page_is_closed_to_strangers_and_a_viewer_can_change_nothing(page, provider, dashboard):
     page.route(lambda url: "127.0.0.1" not in url, lambda route: route.abort())  # the provider's page names a CDN
     with Desk(actor="ann@example.com") as desk:
+        until(desk.runs.recording)
         entry, run_id = desk.memory.add(FACTS[BUYER]), desk.runs.recording()
         for name in [*sorted(PAGES, reverse=True), f"?run={run_id}"]:
             page.goto(f"{dashboard.url}/{name}")
