@@ -2,7 +2,9 @@
 
 import pytest
 
+from agent.memory.recall import may_answer
 from agent.research import budget, comparison
+from storage.entries import Entry
 from tests.support import ask
 
 PAGES = {
@@ -67,3 +69,9 @@ def test_two_things_alike_in_another_respect_are_not_called_alike():
     question = "Are Acme and Globex from the same country?"
     assert not comparison.of(question).is_informed_by("When did Acme open?")
     assert comparison.of(question).is_informed_by("Which country is Acme from?")
+
+
+def test_a_remembered_answer_to_another_question_on_the_subject_does_not_stand_in():
+    fact = Entry(domain_id=1, text="Ann Lee.", question="Who is the mother of Bo Ek of Globex Pump Works?")
+    assert may_answer(fact, "Who is Bo Ek of Globex Pump Works' mother?")
+    assert not may_answer(fact, "Who is the father of Bo Ek of Globex Pump Works?")

@@ -11,7 +11,7 @@ from agent.home import Home
 from agent.memory import draft, retriever
 from agent.research.evidence import doubt
 from agent.sources import filters
-from agent.text.words import name_terms, overlap, terms
+from agent.text.words import covers
 from storage import drafts, memory
 from storage.entries import Entry, Kind
 from storage.records import Exclusion, Run, Scope
@@ -127,5 +127,4 @@ def _nearest(home: Home, view: View, question: str, kind: Kind, wanted: int, hid
 
 def may_answer(fact: Entry, question: str) -> bool:
     """Whether a fact is close enough to be put to the model before any search."""
-    said = f"{fact.question} {fact.text}"
-    return name_terms(question) <= terms(said) and overlap(question, said) >= 0.7
+    return covers(f"{fact.question} {fact.text}", question)

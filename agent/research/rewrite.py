@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from agent.text.words import MONTHS, name_terms, names, overlap, terms
+from agent.text.words import MONTHS, covers, name_terms, names, terms
 
 _TOKEN = re.compile(r"[^\W_]+(?:[-'’.&][^\W_]+)*")
 _ASKS_ABOUT = re.compile(r"(who|what|which|where|in wh)", re.IGNORECASE)
@@ -37,8 +37,7 @@ def _described(text: str, opening: re.Match[str]) -> str:
 
 def is_part(part: str, question: str) -> bool:
     """Whether the answer to `part` could take the place of some words of `question`."""
-    own = overlap(part, f"name {question}") >= 0.7 and name_terms(part) <= terms(question)
-    return own and bool(_around(question, part))
+    return covers(f"name {question}", part) and bool(_around(question, part))
 
 
 def substitute(question: str, part: str, answer: str) -> str:

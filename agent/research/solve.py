@@ -85,7 +85,8 @@ def _begin(work: Work) -> Observation:
         return Observation([recalled], work.quotes_of([*close, *(fact for fact in facts if fact.pinned)]))
     found = _act(work, Move(action="SEARCH_WEB", argument=node.query or node.question))
     pinned = work.quotes_of(fact for fact in facts if fact.pinned)
-    others = work.quotes_of(facts)
+    # A small model answers from a fact that is only near the question, and it has room for four sentences.
+    others = work.quotes_of(fact for fact in facts if not (work.small and fact.question))
     return Observation(
         [recalled, *found.moves], unique([*pinned, *found.seen[:4], *others, *found.seen]), found.problem
     )

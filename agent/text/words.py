@@ -77,6 +77,13 @@ def overlap(text: str, other: str) -> float:
     return len(own & terms(other)) / len(own) if own else 0.0
 
 
+def covers(text: str, question: str) -> bool:
+    """Whether a text has all of a question's names and most of its other terms. A long name alone is not enough."""
+    named, said = name_terms(question), terms(text)
+    rest = terms(question) - named
+    return named <= said and len(rest & said) >= 0.7 * len(rest) and bool(terms(question))
+
+
 def names(text: str) -> list[str]:
     """Runs of capitalised words, in order. One word that opens a sentence counts too, as it may be a name."""
     skipped = _SKIPPED[detect(text)]
