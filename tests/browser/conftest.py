@@ -14,9 +14,11 @@ expect.set_options(timeout=30_000)
 @pytest.fixture(scope="session")
 def browser() -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        # With no chromium on PATH, the path is None and Playwright uses its own.
+        # With no Chromium on PATH, the path is None and Playwright uses its own. The pages live for seconds, in which
+        # optimising their scripts costs more than it gains.
         chromium = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+            executable_path=shutil.which("chromium-headless-shell") or shutil.which("chromium"),
+            args=["--disable-background-networking", "--disable-gpu", "--js-flags=--no-turbofan --no-maglev"],
         )
         yield chromium
         chromium.close()
@@ -24,7 +26,7 @@ def browser() -> Iterator[Browser]:
 
 @pytest.fixture
 def page(browser: Browser) -> Iterator[Page]:
-    context = browser.new_context(viewport={"width": 1280, "height": 900})
+    context = browser.new_context(viewport={"width": 1280, "height": 900}, reduced_motion="reduce")
     yield context.new_page()
     context.close()
 
