@@ -7,7 +7,7 @@ INSTALL := $(BIN)/uv pip install --python $(BIN)/python --compile-bytecode
 COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--no-annotate --custom-compile-command "make lock"
 
-.PHONY: setup setup-dev run team test test-model bench lint servers chromium postgres lock
+.PHONY: setup setup-dev run team test test-model bench lint pytest chromium postgres lock
 
 setup: .venv/.installed
 
@@ -20,14 +20,14 @@ WORKERS ?= 3
 team: setup postgres
 	$(BIN)/python -m deploy.team .team $(WORKERS)
 
-# The checks run beside the installing of Chromium and Postgres, which mostly waits. So do many tests, hence three at once.
+# The checks run beside the rest, which waits for downloads at first. Many tests wait too, hence three at once.
 test: setup-dev
-	$(MAKE) -j2 lint servers
+	$(MAKE) -j2 lint pytest
+
+pytest: setup-dev
+	$(MAKE) -j1 chromium postgres
 	$(BIN)/python -m compileall -q agent storage components deploy tests
 	$(BIN)/pytest -n 3 --dist worksteal
-
-servers: setup-dev
-	$(MAKE) -j1 chromium postgres
 
 test-model: setup-dev
 	$(BIN)/pytest -m model -s
@@ -45,9 +45,9 @@ lint: setup-dev
 	$(BIN)/lint-imports
 
 chromium: setup-dev
-	@if command -v chromium >/dev/null || command -v chromium-browser >/dev/null; then :; \
+	@if command -v chromium-headless-shell >/dev/null || command -v chromium >/dev/null || command -v chromium-browser >/dev/null; then :; \
 	elif [ "$$(id -u)" = 0 ] && grep -qsx 'ID=debian' /etc/os-release; then \
-		apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium; \
+		apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium-headless-shell; \
 	else $(BIN)/playwright install chromium; fi
 
 postgres:

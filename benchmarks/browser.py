@@ -1,13 +1,14 @@
 """What the page benchmarks share: a served dashboard, Chromium and a stopwatch."""
 
 import os
-import shutil
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
+
+from agent.tools.browser import installed
 
 
 @contextmanager
@@ -22,7 +23,7 @@ def dashboard_page(home: Path, *, builtin: bool = False) -> Iterator[tuple[Page,
     served = Dashboard(home / "dashboard.log", fresh=True)
     try:
         with sync_playwright() as playwright:
-            chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            chromium = playwright.chromium.launch(executable_path=installed())
             yield chromium.new_page(viewport={"width": 1280, "height": 900}), served.url
     finally:
         served.kill()

@@ -4,7 +4,6 @@ python -m benchmarks.start_up
 """
 
 import os
-import shutil
 import socket
 import subprocess
 import sys
@@ -15,6 +14,7 @@ from statistics import median
 
 from playwright.sync_api import Browser, sync_playwright
 
+from agent.tools.browser import installed
 from benchmarks.browser import appears
 from tests.servers import ModelServer, until
 
@@ -52,7 +52,7 @@ with tempfile.TemporaryDirectory() as folder, ModelServer() as model, sync_playw
         "empty app": [str(BIN / "streamlit"), "run", "empty.py", *quiet, "--server.port"],
         "dashboard": [str(BIN / "memento"), "serve", "--port"],
     }
-    chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+    chromium = playwright.chromium.launch(executable_path=installed())
     rounds = [
         {name: seconds(chromium, command, folder) for name, command in commands.items()} for _ in range(TRIES + 1)
     ]

@@ -29,10 +29,6 @@ def home(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Path:
     return tmp_path / "home"
 
 
-def pytest_addoption(parser: pytest.Parser) -> None:
-    parser.addoption("--fuzz", type=int, default=4, help="Requests that Schemathesis makes up for each route and mode")
-
-
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     if metafunc.definition.get_closest_marker("both_stores"):
         metafunc.parametrize("stores", ["laptop", "team"], indirect=True)
@@ -94,6 +90,8 @@ def environment(home: Path, model: ModelServer, search: SearchServer, monkeypatc
     }
     for name, value in variables.items():
         monkeypatch.setenv(name, value)
+    if "SSL_CERT_DIR" in os.environ:  # it is read on demand, whereas every new HTTP client parses the whole file
+        monkeypatch.delenv("SSL_CERT_FILE", raising=False)
 
 
 @pytest.fixture

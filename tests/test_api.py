@@ -14,6 +14,7 @@ from starlette.routing import Mount
 
 from agent.api.app import build
 from deploy.services import free_port
+from tests.effort import repeats
 from tests.servers import until
 from tests.support import ask
 from tests.world import ANSWER, BUYER, FACTORY, FACTS, QUESTION
@@ -104,8 +105,9 @@ def test_a_viewer_changes_nothing_and_a_revoked_token_reads_nothing(api, desk, h
 
 
 @pytest.mark.both_stores
-def test_schemathesis_finds_no_server_error(api, desk, request):
-    """With real ids, so that requests get past the first look-up. `pytest --fuzz 100` tries more."""
+@pytest.mark.timeout(repeats(180, thorough=1800))
+def test_schemathesis_finds_no_server_error(api, desk):
+    """With real ids, so that requests get past the first look-up."""
     run, client = ask(desk), api("admin")
     real = {"run_id": run.id, "node_id": "n1", "entry_id": desk.memory.entries()[0].id}
     schema = schemathesis.openapi.from_dict(client.get("/openapi.json").json())
@@ -119,7 +121,7 @@ def test_schemathesis_finds_no_server_error(api, desk, request):
 
             @given(operation.as_strategy(mode))
             @settings(
-                max_examples=request.config.getoption("fuzz"),
+                max_examples=repeats(3, thorough=100),
                 phases=[Phase.generate],
                 suppress_health_check=list(HealthCheck),
             )

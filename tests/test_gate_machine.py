@@ -12,6 +12,7 @@ from hypothesis.stateful import Bundle, RuleBasedStateMachine, initialize, invar
 from agent.desk import Desk, DeskError
 from agent.facades.review import Decision
 from storage.chroma import Chroma
+from tests.effort import repeats
 from tests.support import in_chroma
 
 texts = st.builds("{} has {} plants.".format, st.sampled_from(["Acme", "Borg"]), st.integers(1, 99))
@@ -102,4 +103,4 @@ class Gate(RuleBasedStateMachine):
 
 
 TestGate = Gate.TestCase
-TestGate.settings = settings(max_examples=12, stateful_step_count=25)
+TestGate.settings = settings(max_examples=repeats(6, thorough=30), stateful_step_count=25)

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from agent.errors import DeskError
 from agent.research import schedule, steer, synthesise, tree
 from storage.records import ROOT, Budget, Claim, Evidence, Move, Node, Profile, Report, Run, Ticket
+from tests.effort import repeats
 
 BUDGETS = st.builds(
     Budget,
@@ -144,7 +145,7 @@ def check_tree_and_budget(run: Run) -> None:
     assert len(tree.sub_questions(run)) <= run.budget.nodes
 
 
-@settings(max_examples=300)
+@settings(max_examples=repeats(100, thorough=1000))
 @given(
     BUDGETS,
     st.lists(st.tuples(st.integers(0, 12), st.sampled_from(list(STEERING))), min_size=5, max_size=14),

@@ -4,7 +4,7 @@ import os
 import threading
 from collections import OrderedDict
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,6 +16,7 @@ from agent.settings import Settings
 
 if TYPE_CHECKING:
     from fastembed import TextEmbedding
+    from langchain_openai import OpenAIEmbeddings
 
 Vectors = NDArray[np.float32]
 
@@ -54,16 +55,17 @@ class Embedder:
             model = _builtin_model()
         return np.array(list(model.embed(texts, batch_size=16)), dtype=np.float32)
 
-    def _remote(self, texts: list[str]) -> Vectors:
+    @cached_property
+    def _client(self) -> "OpenAIEmbeddings":
         from langchain_openai import OpenAIEmbeddings
 
-        from agent.models.openai_errors import NO_KEY, explained
+        from agent.models.openai_errors import NO_KEY
 
-        settings, model = self._settings, self.name.removeprefix("openai:")
+        settings = self._settings
         if settings.uses_builtin_model:
             raise ProviderError(f"MEMENTO_EMBEDDINGS is {self.name}, which needs OPENAI_API_KEY or OPENAI_BASE_URL.")
-        client = OpenAIEmbeddings(
-            model=model,
+        return OpenAIEmbeddings(
+            model=self.name.removeprefix("openai:"),
             openai_api_key=settings.openai_api_key or NO_KEY,
             openai_api_base=settings.openai_base_url or None,
             check_embedding_ctx_length=False,
@@ -72,8 +74,13 @@ class Embedder:
             chunk_size=256,
         )
 
+    def _remote(self, texts: list[str]) -> Vectors:
+        from agent.models.openai_errors import explained
+
+        settings, client = self._settings, self._client
+
         def call() -> list[list[float]]:
-            with explained(settings, model):
+            with explained(settings, client.model):
                 return client.embed_documents([text[:4000] for text in texts])
 
         try:

@@ -24,7 +24,7 @@ from storage.records import Move
 AT_ONCE = 4
 KEPT_OPEN = 8
 IDLE_SECONDS = 300
-_COMMANDS = ("chromium", "chromium-browser", "google-chrome")
+_COMMANDS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _FLAGS = [
     "--host-resolver-rules=MAP * ~NOTFOUND",  # whatever gets past `Traffic` goes nowhere
     "--no-proxy-server",
@@ -32,6 +32,11 @@ _FLAGS = [
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
 ]
 _INHERITED = ("PATH", "HOME", "LANG", "TMPDIR", "TEMP", "SYSTEMROOT", "LOCALAPPDATA", "XDG_RUNTIME_DIR")
+
+
+def installed() -> str | None:
+    """The Chromium on PATH. With none, Playwright uses its own."""
+    return next(filter(None, map(shutil.which, _COMMANDS)), None)
 
 
 class Browser:
@@ -127,7 +132,7 @@ class Browser:
                 self._janitor = self._janitor or asyncio.create_task(self._keep_tidy())
                 try:
                     self._chromium = await self._playwright.chromium.launch(
-                        executable_path=next(filter(None, map(shutil.which, _COMMANDS)), None),
+                        executable_path=installed(),
                         args=_FLAGS,
                         env={name: os.environ[name] for name in _INHERITED if name in os.environ},
                         chromium_sandbox=not (hasattr(os, "geteuid") and os.geteuid() == 0),  # it refuses one as root

@@ -1,11 +1,13 @@
 """A real Chromium for the browser tests. A missing one fails them: a skip would hide that they never ran."""
 
-import shutil
 from collections.abc import Iterator
 
 import pytest
 from playwright.sync_api import Browser, Page, expect, sync_playwright
 
+from agent.desk import Desk
+from agent.tools.browser import installed
+from storage.tables import MetaRow
 from tests.browser.dashboard import Dashboard
 
 expect.set_options(timeout=30_000)
@@ -14,10 +16,9 @@ expect.set_options(timeout=30_000)
 @pytest.fixture(scope="session")
 def browser() -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        # With no Chromium on PATH, the path is None and Playwright uses its own. The pages live for seconds, in which
-        # optimising their scripts costs more than it gains.
+        # The pages live for seconds, in which optimising their scripts costs more than it gains.
         chromium = playwright.chromium.launch(
-            executable_path=shutil.which("chromium-headless-shell") or shutil.which("chromium"),
+            executable_path=installed(),
             args=["--disable-background-networking", "--disable-gpu", "--js-flags=--no-turbofan --no-maglev"],
         )
         yield chromium
@@ -32,7 +33,10 @@ def page(browser: Browser) -> Iterator[Page]:
 
 
 @pytest.fixture
-def dashboard(environment, tmp_path) -> Iterator[Dashboard]:
+def dashboard(environment, home, tmp_path, request) -> Iterator[Dashboard]:
+    if not request.node.get_closest_marker("with_sample"):
+        with Desk(home) as desk, desk._home.db.write() as session:
+            session.merge(MetaRow(key="sample", value="installed"))
     served = Dashboard(tmp_path / "dashboard.log")
     yield served
     served.kill()

@@ -16,6 +16,7 @@ from tests.servers import until
 from tests.world import BUYER, FACTS
 
 PAGES = [file.stem for file in (Path(__file__).parents[2] / "pages").glob("[a-z]*.py")]
+DOOR = "Sign in This desk's research and memory are for its team. login Sign in"
 CHANGING = re.compile(
     r"\b(Approve|Reject|Save|Delete|Erase|Retire|Pin|Add|Import|Rate|Rename|Remove"
     r"|Steer|Budget|Prune|Rewrite|Start|Ask|Upload)\b(?! and export)"
@@ -47,6 +48,7 @@ def sign_in(page, address, email):
     button(page, "Authorize").click()
 
 
+@pytest.mark.with_sample
 def test_every_page_is_closed_to_strangers_and_a_viewer_can_change_nothing(page, provider, dashboard):
     page.route(lambda url: "127.0.0.1" not in url, lambda route: route.abort())  # the provider's page names a CDN
     with Desk(actor="ann@example.com") as desk:
@@ -55,22 +57,7 @@ def test_every_page_is_closed_to_strangers_and_a_viewer_can_change_nothing(page,
         for name in [*sorted(PAGES, reverse=True), f"?run={run_id}"]:
             page.goto(f"{dashboard.url}/{name}")
             expect(button(page, "Sign in")).to_be_visible()
-            assert page.get_by_test_id("stMain").inner_text().split() == [
-                "Sign",
-                "in",
-                "This",
-                "desk's",
-                "research",
-                "and",
-                "memory",
-                "are",
-                "for",
-                "its",
-                "team.",
-                "login",
-                "Sign",
-                "in",
-            ]
+            assert " ".join(page.get_by_test_id("stMain").inner_text().split()) == DOOR
 
         sign_in(page, dashboard.url, "eve@elsewhere.example")
         expect(page.get_by_text("You have no role here")).to_be_visible()
@@ -105,10 +92,8 @@ def test_every_page_is_closed_to_strangers_and_a_viewer_can_change_nothing(page,
         assert [client.get("/api/v1/runs", headers=given).status_code for given in ({}, token)] == [401, 200]
         assert client.post(f"/api/v1/memory/{entry.id}/retire", headers=token).status_code == 403
         for foreign in ({"Host": "rebound.example"}, {"Origin": "http://other.example"}):
-            assert [client.get(path, headers=token | foreign).status_code for path in ("/", "/api/v1/runs")] == [
-                403,
-                403,
-            ]
+            for path in ("/", "/api/v1/runs"):
+                assert client.get(path, headers=token | foreign).status_code == 403
     with pytest.raises(InvalidStatus):
         connect(f"ws://127.0.0.1:{dashboard.port}/_stcore/stream", origin="http://localhost:1", proxy=None)
     assert "oidc-secret" not in dashboard.log.read_text()

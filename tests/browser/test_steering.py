@@ -1,5 +1,6 @@
 """Steering and showing a run, in Chromium."""
 
+import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
@@ -51,6 +52,7 @@ def test_the_plan_is_edited_a_node_is_pruned_in_mid_call_and_another_is_retried(
     ]
 
 
+@pytest.mark.with_sample
 def test_the_recording_replays_with_no_model_and_can_be_presented(dashboard, page, model, search):
     page.goto(dashboard.url)
     button(page, "Watch a recorded run").click()

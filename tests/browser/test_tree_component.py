@@ -16,6 +16,7 @@ from playwright.sync_api import Locator, Page, expect
 from agent.views.tree_assets import tree_html
 from components.tree import PLOTLY_URL
 from tests.browser.tree_harness import MARKUP, sample_tree
+from tests.effort import repeats
 
 ROOT = Path(__file__).parents[2]
 BOXES = "cards => cards.map(card => JSON.stringify(card.getBoundingClientRect()))"
@@ -79,13 +80,14 @@ def wait_for_reruns(page: Page, count: int) -> None:
 
 def test_every_click_arrives_while_the_tree_grows(page: Page, url: str) -> None:
     visit(page, f"{url}/?nodes=5&grow")
-    for click in range(1, 51):
+    clicks = repeats(20, thorough=50)
+    for click in range(1, clicks + 1):
         name = f"n{click % 4}"
         # Some presses are long enough for a rerun to land between press and release.
         page.mouse.click(*centre(node(page, name)), delay=350 if click % 10 == 0 else 0)
         assert node(page, name).get_attribute("aria-current") == "true"
         wait_for_text(page, f"chosen={name} changes={click};")
-    assert page.locator("[data-node]").count() > 50
+    assert page.locator("[data-node]").count() > clicks
 
 
 def test_view_selection_and_typing_survive_growth(page: Page, url: str) -> None:
