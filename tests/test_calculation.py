@@ -51,6 +51,7 @@ def test_a_calculation_cannot_pass_off_a_figure_of_its_own(desk, model, monkeypa
     assert doubt in claim.doubt
 
 
+@pytest.mark.slow
 def test_a_whole_library_table_is_at_hand_within_the_cutoff_and_the_budget(desk, model, monkeypatch):
     monkeypatch.setenv("MEMENTO_CALCULATION", "1")
     desk.library.upload([("staff.csv", "\n".join(["Plant;Staff", *(f"Site {n};{n}" for n in range(1000))]).encode())])

@@ -30,6 +30,7 @@ def test_data_from_a_later_release_is_refused() -> None:
 
 
 @pytest.mark.usefixtures("environment")
+@pytest.mark.slow
 def test_a_data_folder_may_have_any_name(tmp_path: Path) -> None:
     name = "資料 #1 100%20 what?"
     with Desk(tmp_path / name) as desk:

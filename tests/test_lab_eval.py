@@ -111,6 +111,7 @@ def test_another_domains_memory_can_stand_in(desk, model):
     assert "filings" not in model.calls("plan")[0].prompt
 
 
+@pytest.mark.slow
 def test_the_command_survives_a_kill_and_prints_the_contract(cli, model, tmp_path):
     (tmp_path / "test.jsonl").write_text("\n".join(map(json.dumps, [OWNER, SECRET, CHIEF])))
     hold = model.hold("answer", about="mascot")

@@ -104,6 +104,7 @@ def test_reflection_rewrites_and_retires_rules_in_the_draft_alone(desk, model):
     assert [item.before for item in desk.lab.changes(draft) if item.before] == [[vague], [harmful]]
 
 
+@pytest.mark.slow
 def test_only_a_successful_run_yields_an_insight_and_the_solver_gets_it_as_a_hint(desk, model):
     model.on("abstract", {"changes": [change("a search finds a deal", "check its date", kind="insight")]})
     train(desk, [owner(0, "Somebody Else")])

@@ -65,6 +65,7 @@ def test_a_citation_gives_the_page(desk, model, name, content, place):
         ("a.csv", lambda: "\r\n".join(["Head counts", "", *(";".join(map(str, r)) for r in ROWS)]).encode(), ""),
     ],
 )
+@pytest.mark.slow
 def test_a_row_far_down_a_table_comes_with_its_header(desk, model, name, content, place):
     desk.library.upload([(name, content())])
     only_ask(model, "How many staff work in Tromsdal?")

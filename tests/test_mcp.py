@@ -81,6 +81,7 @@ def test_a_tool_that_hangs_dies_or_floods_costs_one_step_each(desk, home, model,
     assert run.report.answer.text == LICENCE
 
 
+@pytest.mark.slow
 def test_a_server_over_http_is_called_and_one_that_is_down_is_named(desk, home, model):
     port = free_port()
     made = listed(home, url=f"http://127.0.0.1:{port}/mcp", tools={"licence": "allow"})

@@ -46,6 +46,7 @@ def test_a_command_hands_runs_indexing_and_searches_to_the_owner(
     assert {call.body["model"] for call in model.calls()} == {"scripted"}
 
 
+@pytest.mark.slow
 def test_a_command_takes_over_when_the_owner_exits(cli: Cli, desk: Desk, model: ModelServer) -> None:
     assert desk.setup.owns_home()
     process = cli.start("ask", QUESTION, "--json")

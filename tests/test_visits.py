@@ -154,6 +154,7 @@ def test_the_cutoff_holds_for_a_page_and_for_what_its_script_fetches(desk, model
     assert left_out.items() >= {"/new": "modified", "/live": "undated", "/later": "later"}.items()
 
 
+@pytest.mark.slow
 def test_a_page_that_hangs_costs_one_step_and_each_visit_starts_clean(desk, model, site, monkeypatch):
     monkeypatch.setenv("MEMENTO_TOOL_TIMEOUT", "5")
     plain = site.serve("/plain", f"<p>{FOUND}</p>", Set_Cookie="seen=1")

@@ -89,6 +89,7 @@ def test_nodes_that_want_one_search_at_once_share_it(desk, model, search):
     assert len(search.calls("search", about="Norvik plant")) == 1
 
 
+@pytest.mark.slow
 def test_five_huge_results_fit_an_8k_model_and_their_end_is_read(desk, model, search, monkeypatch):
     monkeypatch.setenv("MEMENTO_CONTEXT_TOKENS", "8000")
     filler = "Norvik Cells held meeting {} of series {} about the canteen and the car park. "

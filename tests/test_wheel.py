@@ -15,6 +15,7 @@ CHECKOUT = Path(__file__).parents[1]
 
 
 @pytest.mark.usefixtures("environment")
+@pytest.mark.slow
 def test_an_installed_wheel_has_the_dashboard_and_answers_a_question(tmp_path: Path) -> None:
     def run(*command: str | Path) -> str:
         done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", check=False)

@@ -19,7 +19,7 @@ def browser() -> Iterator[Browser]:
         # The pages live for seconds, in which optimising their scripts costs more than it gains.
         chromium = playwright.chromium.launch(
             executable_path=installed(),
-            args=["--disable-background-networking", "--disable-gpu", "--js-flags=--no-turbofan --no-maglev"],
+            args=["--disable-background-networking", "--disable-gpu", "--js-flags=--no-turbofan"],
         )
         yield chromium
         chromium.close()

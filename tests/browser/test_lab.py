@@ -1,5 +1,6 @@
 """The Lab page, and templates on the Research page, in Chromium."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests import world
@@ -8,6 +9,7 @@ from tests.browser.test_steering import serious_faults
 from tests.test_lab_training import LEARNT, change
 
 
+@pytest.mark.slow
 def test_a_draft_is_trained_from_a_mapped_file_and_approved(dashboard, page, model, chroma, tmp_path):
     model.on("learn", {"changes": [change("a question asks about an owner", "first ask who bought the firm")]})
     rows = [f"{world.RELATED_QUESTION} <b>{mark}</b>;{world.RELATED_ANSWER}" for mark in "abcd"]

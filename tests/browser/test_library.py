@@ -1,5 +1,6 @@
 """The Library page and a run under a cutoff, in Chromium."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.dashboard import ask, button, go_to, status
@@ -15,6 +16,7 @@ def type_day(page, label, day):
     page.locator("h1").click()
 
 
+@pytest.mark.slow
 def test_documents_are_added_dated_and_removed_and_a_run_shows_what_it_left_out(dashboard, page, tmp_path):
     folder = tmp_path / "deals"
     folder.mkdir()

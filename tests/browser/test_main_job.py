@@ -1,5 +1,6 @@
 """The analyst's whole job, in Chromium."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests import world
@@ -63,6 +64,7 @@ def test_ask_watch_read_review_and_reuse(dashboard, page, model, search, chroma,
     expect(page.locator(".md-answer")).to_contain_text(world.ANSWER)
 
 
+@pytest.mark.slow
 def test_a_run_outlives_its_tab_and_can_be_stopped_and_resumed(dashboard, browser, page, model):
     second_wave = model.hold("solve", about=CHIEF)
     first = browser.new_page()

@@ -1,5 +1,6 @@
 """Reviewing and keeping memory, in Chromium."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.dashboard import button, card, fill, go_to
@@ -44,6 +45,7 @@ def test_ten_proposals_are_reviewed_in_three_clicks(dashboard, page, desk, chrom
     assert chroma() == {old.id: old.text}
 
 
+@pytest.mark.slow
 def test_the_second_editor_sees_the_conflict_and_keeps_their_text(dashboard, page, desk, chroma):
     entry = remember(desk, "Acme has 3 plants.")
     page.goto(f"{dashboard.url}/memory?entry={entry.id}")
@@ -66,6 +68,7 @@ def test_the_second_editor_sees_the_conflict_and_keeps_their_text(dashboard, pag
     assert chroma() == {entry.id: "Acme has 3 plants."}
 
 
+@pytest.mark.slow
 def test_add_find_import_export_and_erase(dashboard, page, desk, chroma):
     remember(desk, "Ferries leave Ostvik twice daily.")
     page.goto(f"{dashboard.url}/memory")

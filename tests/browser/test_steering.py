@@ -78,6 +78,7 @@ def test_the_recording_replays_with_no_model_and_can_be_presented(dashboard, pag
     assert model.calls() == search.calls() == []
 
 
+@pytest.mark.slow
 def test_the_exported_page_works_with_the_network_off(cli, browser, tmp_path):
     run = cli.json("ask", f"{world.QUESTION} {MARKUP}")
     cli.json("runs", "export", run["id"], "--out", "report.html")
@@ -99,6 +100,8 @@ def test_the_exported_page_works_with_the_network_off(cli, browser, tmp_path):
     context.close()
 
 
+@pytest.mark.slow
+@pytest.mark.with_sample
 def test_a_run_is_rated_renamed_and_deleted_and_no_page_has_a_serious_fault(dashboard, page):
     page.goto(dashboard.url)
     run_id = ask(page)

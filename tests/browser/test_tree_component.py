@@ -90,6 +90,7 @@ def test_every_click_arrives_while_the_tree_grows(page: Page, url: str) -> None:
     assert page.locator("[data-node]").count() > clicks
 
 
+@pytest.mark.slow
 def test_view_selection_and_typing_survive_growth(page: Page, url: str) -> None:
     visit(page, f"{url}/?nodes=5&grow")
     node(page, "n2").click()
@@ -160,6 +161,7 @@ def test_the_outline_works_by_keyboard(page: Page, url: str) -> None:
     expect(items.last).to_be_focused()
 
 
+@pytest.mark.slow
 def test_fit_fold_and_find_in_200_nodes(page: Page, url: str) -> None:
     visit(page, f"{url}/?nodes=200&width=620")
     cards = page.locator("[data-node]")
