@@ -84,6 +84,16 @@ def test_a_restart_of_postgres_or_chroma_loses_nothing(desk, model, servers, chr
     assert chroma() == {first.id: FACTS[BUYER], second.id: FACTS[CHIEF]}
 
 
+def test_a_worker_that_starts_before_postgres_waits_for_it(cli, servers):
+    servers.postgres.stop()
+    try:
+        worker = cli.start("worker")
+        until(lambda: "check MEMENTO_DATABASE_URL. Trying again" in worker.said)
+    finally:
+        servers.postgres.start()
+    until(lambda: "is ready" in worker.said)
+
+
 def test_an_analysts_steps_go_before_those_that_the_lab_has_queued(desk, model, monkeypatch):
     monkeypatch.setenv("MEMENTO_WORKERS", "1")
     monkeypatch.setenv("MEMENTO_LAB_RUNS", "6")

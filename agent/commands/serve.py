@@ -14,7 +14,9 @@ import typer
 
 from agent import logs
 from agent.commands.common import opened, say
-from agent.errors import DeskError
+from agent.errors import DeskError, StorageError
+
+RETRY_SECONDS = 3
 
 
 def serve(
@@ -64,6 +66,15 @@ def worker() -> None:
         )
     stopping = threading.Event()
     signal.signal(signal.SIGTERM, lambda *_: stopping.set())
+    while not stopping.is_set():
+        try:
+            _work(stopping)
+        except StorageError as error:  # its machine may have come up before the database's
+            say(f"{error} Trying again in {RETRY_SECONDS} s.")
+            stopping.wait(RETRY_SECONDS)
+
+
+def _work(stopping: threading.Event) -> None:
     with opened() as desk:
         desk.setup.prepare_model()
         if desk.setup.workers() is None and not desk.setup.owns_home():
