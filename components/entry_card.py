@@ -42,20 +42,21 @@ def entry_card(
 ) -> None:
     card, entry, draft = proposal.card, proposal.card.entry, proposal.draft
     with st.container(border=True, key=f"card-{entry.id}"):
+        if not may("reviewer"):
+            part("memory.proposal", card, domain, desk().runs.summary(entry.run_id))
+            return
         body, side = st.columns([4, 1.25], gap="medium")
         with body:
             text = st.text_area(
                 "Text",
                 height="content",
                 label_visibility="collapsed",
-                disabled=entry.change == "retire" or not may("reviewer"),
+                disabled=entry.change == "retire",
                 **draft.widget("text"),
             )
             draft.show_clash()
             unsupported = doubt(text, entry.evidence) if text != entry.text and entry.evidence else entry.doubt
             part("entry.card", card, unsupported, domain, desk().runs.summary(entry.run_id))
-            if not may("reviewer"):
-                return
             if card.conflicts:
                 st.segmented_control(
                     "What should hold",

@@ -36,12 +36,10 @@ def review_queue() -> None:
             entry_card(proposal, domains[proposal.card.entry.domain_id], _approve, _reject)
         if not cards:
             empty_state("Nothing to review", "When a run ends, what it would like to remember appears here.")
-    with bar:
-        st.space("stretch")
-        if may("reviewer"):
+    if may("reviewer"):
+        with bar:
+            st.space("stretch")
             _bulk(cards, total, filters)
-        else:
-            part("muted", "A reviewer decides on these.")
 
 
 def _filters(domains: list[str]) -> dict[str, Any]:

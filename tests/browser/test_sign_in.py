@@ -66,7 +66,7 @@ def test_every_page_is_closed_to_strangers_and_a_viewer_can_change_nothing(page,
         expect(node(page, "n0")).to_be_visible()
         shown = {
             "Runs": "Recording",
-            "Review": "A reviewer decides",
+            "Review": FACTS[BUYER],
             "Memory": "Nothing is remembered",
             "Library": "document",
             "Lab": "No experiments",
