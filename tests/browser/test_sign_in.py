@@ -57,7 +57,7 @@ def test_every_page_is_closed_to_strangers_and_a_viewer_can_change_nothing(page,
         for name in [*sorted(PAGES, reverse=True), f"?run={run_id}"]:
             page.goto(f"{dashboard.url}/{name}")
             expect(button(page, "Sign in")).to_be_visible()
-            assert " ".join(page.get_by_test_id("stMain").inner_text().split()) == DOOR
+            expect(page.get_by_test_id("stMain")).to_have_text(DOOR, use_inner_text=True)
 
         sign_in(page, dashboard.url, "eve@elsewhere.example")
         expect(page.get_by_text("You have no role here")).to_be_visible()

@@ -52,6 +52,7 @@ def test_the_plan_is_edited_a_node_is_pruned_in_mid_call_and_another_is_retried(
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.with_sample
 def test_the_recording_replays_with_no_model_and_can_be_presented(dashboard, page, model, search):
     page.goto(dashboard.url)
