@@ -38,7 +38,7 @@ def train(desk, rows, test=(), batch=60):
     return carry_out(desk, desk.lab_plans.training(examples(desk, rows), held, Conditions(), batch))
 
 
-@pytest.mark.usefixtures("team")  # a browser test trains on the defaults
+@pytest.mark.both_stores
 def test_a_learnt_rule_changes_the_next_batchs_plan_and_reaches_chroma_only_when_approved(desk, model, chroma):
     def plan(call):
         return {"questions": [sub_question(world.BUYER if LEARNT in call.prompt else world.FACTORY)]}
