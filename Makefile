@@ -27,7 +27,7 @@ test: setup-dev
 pytest: setup-dev
 	$(MAKE) -j1 chromium postgres
 	$(BIN)/python -m compileall -q agent storage components deploy tests
-	$(BIN)/pytest -n 3 --dist worksteal
+	$(BIN)/pytest -n 3 --dist worksteal $(if $(THOROUGH),-m 'not model')
 
 test-model: setup-dev
 	$(BIN)/pytest -m model -s

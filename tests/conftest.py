@@ -10,7 +10,6 @@ import pytest
 from hypothesis import settings
 
 from agent.desk import Desk
-from tests.effort import THOROUGH
 from tests.servers import ModelServer, SearchServer
 from tests.site import Site
 from tests.stores import TeamServers, team_servers
@@ -28,12 +27,6 @@ def home(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Path:
             monkeypatch.delenv(name)
     monkeypatch.setenv("MEMENTO_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
-
-
-def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
-    if not THOROUGH:
-        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])
-        items[:] = [item for item in items if not item.get_closest_marker("slow")]
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:

@@ -1,9 +1,7 @@
-"""`make test THOROUGH=1` adds the tests marked `slow`, and makes others repeat themselves more often."""
+"""How often a test repeats itself: a few times by default, and many with `make test THOROUGH=1`."""
 
 import os
 
-THOROUGH = bool(os.environ.get("THOROUGH"))
-
 
 def repeats(quick, *, thorough):
-    return thorough if THOROUGH else quick
+    return thorough if os.environ.get("THOROUGH") else quick
