@@ -43,7 +43,7 @@ def entry_card(
     card, entry, draft = proposal.card, proposal.card.entry, proposal.draft
     with st.container(border=True, key=f"card-{entry.id}"):
         if not may("reviewer"):
-            part("memory.proposal", card, domain, desk().runs.summary(entry.run_id))
+            part("entry.read_only", card, domain, desk().runs.summary(entry.run_id))
             return
         body, side = st.columns([4, 1.25], gap="medium")
         with body:
