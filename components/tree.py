@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import plotly
 import streamlit as st
@@ -12,16 +11,16 @@ from starlette.routing import Route
 
 from agent.views import tree_assets
 from agent.views.tree_figure import tree_data
+from components import in_order
 from storage.records import NodeCard, Wave
 
 # The version is in the address, so a browser may keep the file for good.
 PLOTLY_URL = f"/vendor/plotly-{plotly.__version__}.min.js"
 
-_BRIDGE = (Path(__file__).parent / "static" / "tree_bridge.js").read_text(encoding="utf-8")
 _component = st.components.v2.component(
     "memento_tree",
     css=tree_assets.stylesheet(),
-    js=f"{tree_assets.script()}\n{_BRIDGE}",
+    js=f"{tree_assets.script()}\n{in_order.script('tree_bridge.js')}",
     isolate_styles=False,  # Plotly puts its styles in the document's head, which a shadow root would not see
 )
 
@@ -60,7 +59,7 @@ def tree(
         "plotly": PLOTLY_URL,
     }
     # The callback is how a component declares a piece of state.
-    _component(key=key, data=data, height=height, on_click_change=lambda: None)
+    _component(key=key, data=in_order.numbered(key, data), height=height, on_click_change=lambda: None)
     return selection.current
 
 

@@ -65,6 +65,7 @@ def _stage(run: Run) -> None:
             # A key for each, so that a click that arrives twice cannot undo itself.
             st.button(title, icon, icon=f":material/{icon}:", type="primary", on_click=player.toggle, width=110)
             st.button("Next wave", icon=":material/skip_next:", on_click=player.next_wave)
+            # "drawn" makes each rerun a change, which soon corrects a position that was ignored or came out of order.
             _scrubber(
                 key="moment",
                 data={"at": player.at, "last": player.last, "drawn": time.monotonic()},

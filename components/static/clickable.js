@@ -1,5 +1,5 @@
 // Shows HTML that the server's templates have escaped, and reports clicks on what carries data-pick or data-cite.
-export default function ({ data, parentElement, setTriggerValue }) {
+function draw({ data, parentElement, setTriggerValue }) {
   const view = parentElement.querySelector(".md-clickable");
   if (view.shown !== data) {
     const focused = view.contains(document.activeElement) && document.activeElement.dataset.pick;

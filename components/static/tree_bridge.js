@@ -1,4 +1,4 @@
-// Joins `mountTree` to Streamlit, which calls the default export again whenever the data changes.
+// Joins `mountTree` to Streamlit, which calls `draw` again whenever the data changes.
 
 const mounted = new WeakMap();
 let plotlyLoading = null;
@@ -29,7 +29,7 @@ function mount(parentElement, data) {
   return bridge;
 }
 
-export default function ({ parentElement, data, setStateValue }) {
+function draw({ parentElement, data, setStateValue }) {
   if (!mounted.has(parentElement)) mounted.set(parentElement, mount(parentElement, data));
   const bridge = mounted.get(parentElement);
   bridge.send = setStateValue;

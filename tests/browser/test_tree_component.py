@@ -90,6 +90,25 @@ def test_every_click_arrives_while_the_tree_grows(page: Page, url: str) -> None:
     assert page.locator("[data-node]").count() > clicks
 
 
+def test_the_latest_data_wins_when_the_scripts_load_slowly(page: Page, url: str) -> None:
+    # Streamlit imports a component's script from a blob. From an address, it can be held back.
+    page.add_init_script(
+        "window.blobs = []; URL.createObjectURL = (blob) => `${location.origin}/held/${blobs.push(blob) - 1}`"
+    )
+    held = []
+    page.route("**/held/*", lambda route: held.append(route))
+    page.goto(f"{url}/?nodes=5&grow=12")
+    page.wait_for_function("+document.body.innerText.match(/reruns=(\\d+)/)?.[1] > 12 && blobs.length === 2")
+    assert len(held) == 2
+    for route in held:
+        script = page.evaluate("at => blobs[at].text()", int(route.request.url.rpartition("/")[2]))
+        route.fulfill(body=script, content_type="text/javascript")
+
+    expect(node(page, "n0")).to_be_visible()
+    wait_for_reruns(page, 2)
+    assert (page.locator("[data-node]").count(), page.locator(".md-clickable").inner_text()) == (17, "17 nodes")
+
+
 @pytest.mark.slow
 def test_view_selection_and_typing_survive_growth(page: Page, url: str) -> None:
     visit(page, f"{url}/?nodes=5&grow")

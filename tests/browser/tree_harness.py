@@ -1,6 +1,7 @@
 """A small app around the tree, under the dashboard's content security policy.
 
-Query parameters: `nodes` to start with, `grow` (one more on each rerun), `markup` and `width`.
+Query parameters: `nodes` to start with, `grow` (one more on each rerun, up to any value given),
+`markup` and `width`.
 """
 
 import random
@@ -11,6 +12,7 @@ from starlette.middleware.base import BaseHTTPMiddleware, RequestResponseEndpoin
 from starlette.requests import Request
 from starlette.responses import Response
 
+from components.clickable import clickable
 from components.tree import routes, tree
 from storage.records import NodeCard, Wave
 
@@ -70,7 +72,8 @@ def live() -> None:
     state, params = st.session_state, st.query_params
     size = int(params.get("nodes", 13))
     state.reruns = state.get("reruns", 0) + 1
-    nodes, waves = sample_tree(size, size + (state.reruns if "grow" in params else 0))
+    grown = min(state.reruns, int(params["grow"] or state.reruns)) if "grow" in params else 0
+    nodes, waves = sample_tree(size, size + grown)
     if "markup" in params:
         nodes[1] = nodes[1].model_copy(update={"question": MARKUP, "answer": MARKUP})
         waves[0] = Wave(number=1, reason=MARKUP)
@@ -82,6 +85,7 @@ def live() -> None:
     st.text(f"chosen={chosen} changes={state.changes};")
     st.text(f"reruns={state.reruns}")
     st.text_input("Inside")
+    clickable("size", "muted", f"{len(nodes)} nodes")
 
 
 def main() -> None:
