@@ -72,6 +72,7 @@ def test_the_recording_replays_with_no_model_and_can_be_presented(dashboard, pag
     expect(node(page, "n1")).to_be_visible()
 
     button(page, "Leave the replay").click()
+    expect(page.get_by_role("slider")).to_have_count(0)
     button(page, "Present").click()
     for control in (button(page, "Retry"), button(page, "Export"), page.get_by_role("link", name="Settings")):
         expect(control).to_be_hidden()
