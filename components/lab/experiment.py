@@ -9,6 +9,7 @@ from agent.text.clean import count
 from agent.views import lab, lab_figures
 from components import model_status
 from components.forms import dropdown
+from components.links import page_button
 from components.notices import callback, tell
 from components.paging import page_offset
 from components.server import desk, may
@@ -106,8 +107,8 @@ def _draft(experiment: Experiment) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         tally = ", ".join(f"{number:,} {name}" for name, number in lab.tally(changes).items())
         part("muted", f"{tally}. A change is used outside this experiment only once you approve it.")
-        if waiting and st.button("Review one by one", icon=":material/rule:"):
-            st.switch_page("pages/review.py", query_params={"run": experiment.id})
+        if waiting:
+            page_button("Review one by one", "rule", "review", run=experiment.id)
         if waiting and may("reviewer"):
             st.button(f"Approve {count(waiting, 'change')}", type="primary", on_click=callback(approve))
     changes.sort(key=lambda change: {"fact": 2, "case": 1}.get(change.entry.kind, 0))

@@ -8,6 +8,7 @@ from agent.text.clean import count
 from agent.views import labels
 from agent.views.filenames import file_name
 from components.forms import Form, dropdown, form
+from components.links import page_button
 from components.notices import attempt, callback
 from components.server import desk
 from components.text import part
@@ -32,8 +33,8 @@ def controls(run: Run) -> None:
         hint = "Cancel the run, with no report"
         st.button("Stop", icon=":material/stop_circle:", help=hint, on_click=callback(runs.cancel, run.id))
     waiting = len(desk().memory.entries(run_id=run.id, status="pending")) if run.status == "done" else 0
-    if waiting and st.button(f"Review {count(waiting, 'proposal')}", type="primary", icon=":material/rule:"):
-        st.switch_page("pages/review.py", query_params={"run": run.id})
+    if waiting:
+        page_button(f"Review {count(waiting, 'proposal')}", "rule", "review", primary=True, run=run.id)
 
 
 def export(run: Run) -> None:

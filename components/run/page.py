@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from components.links import page_button
 from components.run.controls import export
 from components.run.live import live
 from components.run.replay import replay
@@ -32,8 +33,8 @@ def run_page(run_id: str) -> None:
             _switch("replay", *(("Leave the replay", "close") if replaying else ("Replay", "replay")))
             _switch("present", "Present", "slideshow")
             export(run)
-            if run.lab and st.button("Its experiment", icon=":material/science:"):
-                st.switch_page("pages/lab.py", query_params={"experiment": run.lab.experiment})
+            if run.lab:
+                page_button("Its experiment", "science", "lab", experiment=run.lab.experiment)
             if may("analyst"):
                 st.button("New question", icon=":material/add:", on_click=st.query_params.clear)
     if replaying:

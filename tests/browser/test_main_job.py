@@ -36,7 +36,7 @@ def test_ask_watch_read_review_and_reuse(dashboard, page, model, search, chroma,
         button(page, "Markdown").click()
     assert f"> {FACTS[CHIEF]}" in download.value.path().read_text()
 
-    button(page, "Review 7 proposals").click()
+    go_to(page, "Review 7 proposals")
     ids = {entry["text"]: entry["id"] for entry in cli.json("memory", "list")}
     expect(card(page, ids[FACTS[BUYER]])).to_contain_text("2024-03-12")
     assert chroma() == {}
@@ -151,3 +151,19 @@ def test_with_no_source_the_app_offers_one_and_settings_are_tested(
         assert search.calls()[0].headers["authorization"] == "Bearer tvly-typed-on-the-page"
     finally:
         dashboard.kill()
+
+
+@pytest.mark.slow
+def test_the_review_opens_while_the_live_view_is_still_refreshing(dashboard, page):
+    # A slow link keeps refreshes of the old page under way while the new one is drawn.
+    page.add_init_script("""
+        const send = WebSocket.prototype.send, every = setInterval;
+        WebSocket.prototype.send = function (message) { setTimeout(() => send.call(this, message), 500); };
+        window.setInterval = (tick, ms, ...rest) => every(tick, ms === 1000 ? 150 : ms, ...rest);
+    """)
+    page.goto(dashboard.url)
+    run_id = ask(page)
+    page.get_by_text("Review 7 proposals").click()
+    button(page, "Approve all 7").click()
+    expect(page.get_by_text("Nothing to review")).to_be_visible()
+    assert page.url == f"{dashboard.url}/review?run={run_id}"

@@ -1,0 +1,12 @@
+"""The way out of a page that refreshes itself.
+
+After `st.switch_page`, a refresh that is still under way blanks the new page. A link stops the timers as it is clicked.
+"""
+
+import streamlit as st
+
+
+def page_button(title: str, icon: str, page: str, *, primary: bool = False, **query: str) -> None:
+    """A link that looks like a button. Its key, which `app.css` styles, allows one to each page."""
+    with st.container(key=f"link-{'primary' if primary else 'plain'}-{page}", width="content"):
+        st.page_link(f"pages/{page}.py", label=title, icon=f":material/{icon}:", query_params=query)
