@@ -26,6 +26,8 @@ class Form:
         """`action` gets the fields' values in order."""
 
         def send() -> None:
+            if Form(self._name).key != self.key:  # sent already: a click that meets a refresh arrives twice
+                return
             if attempt(action, *(st.session_state[key] for key in self._fields), done=done):
                 # New keys close the form and empty it.
                 st.session_state[f"{self._name}-sent"] = st.session_state.get(f"{self._name}-sent", 0) + 1

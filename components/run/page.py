@@ -44,8 +44,12 @@ def run_page(run_id: str) -> None:
 
 
 def _switch(name: str, title: str, icon: str, **look: Any) -> None:
+    was_on = name in st.query_params  # read now, because a click that meets a refresh arrives twice
+
     def flip() -> None:
-        if st.query_params.pop(name, None) is None:
+        if was_on:
+            st.query_params.pop(name, None)
+        else:
             st.query_params[name] = "1"
 
     st.button(title, icon=f":material/{icon}:", on_click=flip, **look)

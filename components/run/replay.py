@@ -38,8 +38,11 @@ class Player:
         self.at, self._shown = max(0, min(at, self.last)), time.monotonic()
         self.playing = playing and self.at < self.last
 
-    def toggle(self) -> None:
-        self.seek(0 if self.at == self.last else self.at, playing=not self.playing)
+    def play(self) -> None:
+        self.seek(0 if self.at == self.last else self.at, playing=True)
+
+    def pause(self) -> None:
+        self.seek(self.at)
 
     def next_wave(self) -> None:
         wave = self.frames[self.at].wave
@@ -61,9 +64,11 @@ def _stage(run: Run) -> None:
     frame = player.frames[player.at]
     with st.container(key="live"):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            title, icon = ("Pause", "pause") if player.playing else ("Play", "play_arrow")
-            # A key for each, so that a click that arrives twice cannot undo itself.
-            st.button(title, icon, icon=f":material/{icon}:", type="primary", on_click=player.toggle, width=110)
+            # A click that meets a refresh arrives twice, so each has its own key and action.
+            title, icon, act = (
+                ("Pause", "pause", player.pause) if player.playing else ("Play", "play_arrow", player.play)
+            )
+            st.button(title, icon, icon=f":material/{icon}:", type="primary", on_click=act, width=110)
             st.button("Next wave", icon=":material/skip_next:", on_click=player.next_wave)
             # "drawn" makes each rerun a change, which soon corrects a position that was ignored or came out of order.
             _scrubber(

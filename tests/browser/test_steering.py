@@ -4,6 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from agent.desk import Desk
 from tests import world
 from tests.browser.dashboard import ask, button, choose, fill, go_to, inspect, node, status
 from tests.servers import until
@@ -140,3 +141,33 @@ def serious_faults(page, ours='[class^="md-"], .mt-tree'):
     until(lambda: page.evaluate("document.getAnimations().every((a) => a.animationName !== 'mt-arrive')"))
     found = Axe().run(page, context=ours).response["violations"]
     return [(fault["id"], fault["nodes"][0]["html"]) for fault in found if fault["impact"] in ("serious", "critical")]
+
+
+@pytest.mark.slow
+@pytest.mark.with_sample
+def test_a_click_that_arrives_twice_counts_once(dashboard, page, model, home):
+    # The browser does this when a click meets a refresh. Here it does so with every message.
+    page.add_init_script("""
+        const send = WebSocket.prototype.send;
+        WebSocket.prototype.send = function (message) {
+            const copy = message.slice();
+            send.call(this, message);
+            setTimeout(() => send.call(this, copy), 30);
+        };
+    """)
+    page.goto(dashboard.url)
+    button(page, "Watch a recorded run").click()
+    expect(page.locator(".md-answer")).to_contain_text("Ilsa Vantrobe")
+    page.locator(".st-key-play_arrow").get_by_role("button").click()
+    expect(node(page, "n2")).to_have_count(0)
+    expect(node(page, "n2")).to_be_visible()
+
+    model.hold("solve")
+    button(page, "New question").click()
+    run_id = ask(page)
+    button(page, "Steer").click()
+    fill(page.get_by_role("textbox", name="A note for later steps"), "Prefer filings.")
+    button(page, "Leave the note").click()
+    expect(page.get_by_text("Later steps will heed it.")).to_have_count(1)
+    with Desk(home) as desk:
+        assert desk.runs.get(run_id).notes == ["Prefer filings."]
