@@ -119,6 +119,7 @@ def test_markup_is_shown_as_typed_and_requests_nothing(dashboard, page, model, s
     assert [url for url in requested if not url.startswith((dashboard.url, "blob:", "data:"))] == []
 
 
+@pytest.mark.slow
 def test_with_no_source_the_app_offers_one_and_settings_are_tested(
     environment, monkeypatch, tmp_path, page, model, search
 ):

@@ -78,6 +78,7 @@ def wait_for_reruns(page: Page, count: int) -> None:
         expect(counter).not_to_have_text(counter.inner_text())
 
 
+@pytest.mark.slow
 def test_every_click_arrives_while_the_tree_grows(page: Page, url: str) -> None:
     visit(page, f"{url}/?nodes=5&grow")
     clicks = repeats(20, thorough=50)
