@@ -28,7 +28,7 @@ def quick(desk, question=QUESTION, **options):
 
 def test_a_chain_takes_no_wasted_step_and_its_answer_cites_every_link(desk, model):
     run = quick(desk)
-    steps = ["plan", "solve", "check", "write_out", "solve", "check", "conclude", "check", "propose"]
+    steps = ["plan", "solve", "check", "write_out", "solve", "check", "conclude", "check"]
     assert [call.name for call in model.calls()] == steps
     assert (run.report.answer.text, run.report.answer.verdict) == (ANSWER, "supported")
     assert [item.quote for item in run.report.answer.evidence] == [FACTS[BUYER], FACTS[CHIEF]]

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
@@ -12,6 +12,7 @@ from agent.lab.experiment_work import ExperimentWork
 from agent.learning import propose
 from agent.memory import cases
 from agent.memory.recall import View, recall
+from agent.models.schemas import Reasoning, Short
 from agent.text.clean import shorten
 from storage.entries import Entry, Kind
 
@@ -55,24 +56,26 @@ class Changes(BaseModel):
     changes: list[Change]
 
 
+class OneRule(BaseModel):
+    why: Short = ""
+    when: Short
+    advice: Reasoning
+    kind: str
+
+
 def by_model(work: ExperimentWork, view: View, attempts: Sequence[Attempt], lesson: Lesson) -> list[Entry]:
     rules = _in_use(work, view, attempts, lesson.kinds)
-    # Left free, a small model spends every change on retiring rules that do not exist.
-    only_new = {} if rules else {"action": {"enum": ["add"]}}
-    reply = work.ask(
-        "planner",
-        lesson.prompt,
-        Changes,
-        {"kind": {"enum": list(lesson.kinds)}} | only_new,
-        most=MOST_CHANGES,
-        kinds=lesson.kinds,
-        purposes=PURPOSES,
-        rules=[work.text(f"({rule.kind}) {rule.text}", 0.5 / len(rules)) for rule in rules],
-        runs=[work.lines(attempt.account(labelled=lesson.labelled), 1 / len(attempts)) for attempt in attempts],
-        rejections=work.lines(propose.rejections(work.services, view), 0.15),
-    )
+    common = {
+        "kinds": lesson.kinds,
+        "purposes": PURPOSES,
+        "rejections": work.lines(propose.rejections(work.services, view), 0.15),
+    }
+    if work.profile.is_tiny:
+        changes = _one_from_each(work, attempts, lesson, common)
+    else:
+        changes = _from_all(work, attempts, lesson, rules, common)
     open_to_change, entries = dict(enumerate(rules, 1)), []
-    for change in reply.changes[:MOST_CHANGES]:
+    for change in changes:
         target = open_to_change.pop(change.rule, None) if change.action != "add" else None
         kind = target.kind if target else next((kind for kind in lesson.kinds if kind == change.kind), None)
         text = target.text if target and change.action == "retire" else propose.worded(change.when, change.advice)
@@ -89,6 +92,40 @@ def by_model(work: ExperimentWork, view: View, attempts: Sequence[Attempt], less
             continue
         entries.append(entry)
     return entries
+
+
+def _from_all(
+    work: ExperimentWork, attempts: Sequence[Attempt], lesson: Lesson, rules: Sequence[Entry], common: dict[str, Any]
+) -> list[Change]:
+    # Left free, a small model spends every change on retiring rules that do not exist.
+    only_new = {} if rules else {"action": {"enum": ["add"]}}
+    reply = work.ask(
+        "planner",
+        lesson.prompt,
+        Changes,
+        {"kind": {"enum": list(lesson.kinds)}} | only_new,
+        most=MOST_CHANGES,
+        rules=[work.text(f"({rule.kind}) {rule.text}", 0.5 / len(rules)) for rule in rules],
+        runs=[work.lines(attempt.account(labelled=lesson.labelled), 1 / len(attempts)) for attempt in attempts],
+        **common,
+    )
+    return reply.changes[:MOST_CHANGES]
+
+
+def _one_from_each(
+    work: ExperimentWork, attempts: Sequence[Attempt], lesson: Lesson, common: dict[str, Any]
+) -> list[Change]:
+    """Shown several runs and no example, a tiny model writes the last one's answer as a rule."""
+    from agent import prompts
+
+    examples = prompts.fragment("lesson_one", brief="", run=[], **common | {"rejections": []})
+    changes = []
+    for number, attempt in enumerate(attempts, 1):
+        run = work.lines(attempt.account(labelled=lesson.labelled), 0.6)
+        rule = work.ask("planner", "lesson_one", OneRule, {"kind": {"enum": list(lesson.kinds)}}, run=run, **common)
+        if rule.advice not in examples:  # a copy is nothing learnt
+            changes.append(Change(runs=[number], action="add", **rule.model_dump()))
+    return changes
 
 
 def by_code(work: ExperimentWork, view: View, attempts: Sequence[Attempt]) -> list[Entry]:

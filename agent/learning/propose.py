@@ -50,8 +50,9 @@ def propose(work: Work) -> Effect:
     offered = novelty.unheard(work.services, facts.of(run))[:limit]
     lessons = Lessons(rules=[])
     if work.may_call and limit and not run.lessons_drawn and run.report and not run.report.grid and run.report.findings:
+        # A tiny model's rules are platitudes that derail its later plans, and it skips or garbles good facts.
         by_code = Lessons.model_validate({"rules": work.strategy.rules_by_code(run)})
-        lessons = _lessons(work, offered) if work.strategy.writes_freely else by_code
+        lessons = _lessons(work, offered) if work.strategy.composes else by_code
     kept = {number: fact for number, fact in enumerate(offered, 1) if number not in lessons.skip}
     parts = facts.split(work, list(kept.values()), lessons.facts, list(kept))
     if [part.text for part in parts] != [fact.text for fact in kept.values()]:  # a part may be known
@@ -73,25 +74,21 @@ def _lessons(work: Work, offered: Sequence[Entry]) -> Lessons:
     visits = [node.id[1:] for node in findings.answered(work.run) if browse.succeeded(node)]
     rejected, known = work.lines(rejections(work.services, work.view), 0.2), _related(work, offered)
     each = work.share(0.6) // max(1, len(offered))
-    # A tiny model that words a fact anew drops its year, or garbles its unit.
-    unworded = {} if work.strategy.composes else {"facts": {"maxItems": 0}, "rules": {"maxItems": 2}}
     reply, _ = work.consult(
         "planner",
         "propose",
         Lessons,
-        limits={"kind": {"enum": ["decomposition", "web_action", "craft", *["insight"] * bool(visits)]}} | unworded,
+        limits={"kind": {"enum": ["decomposition", "web_action", "craft", *["insight"] * bool(visits)]}},
         visits=visits,
-        words_facts=not unworded,
         question=fit(work.node.question, work.share(0.15)),
         findings=work.lines(findings.steps(work.run), 0.4),
-        facts=[(fit(fact.text, each // 2), [] if unworded else _quotes(fact, each // 2)) for fact in offered],
+        facts=[(fit(fact.text, each // 2), _quotes(fact, each // 2)) for fact in offered],
         known=work.lines([one_line(entry.text) for entry in known], 0.2),
         rejections=rejected,
     )
     # The best fact is what the analyst asked for, so it is not trivial. Nor is what changes or renews memory.
     needed = {at for at, fact in enumerate(offered, 1) if fact.change != "add" or (at == 1 and not rejected)}
     reply.skip = [number for number in reply.skip if number not in needed]
-    reply.facts = [] if unworded else reply.facts
     return reply
 
 

@@ -22,7 +22,8 @@ _OFFICE = re.compile(rf"\b({'|'.join(_OFFICES)})( officer)?\b", re.IGNORECASE)
 _TITLE = re.compile(r"\b(C[A-Z]{1,2}O|VP|President|Chair\w*|Director|Minister|Mayor|Head)\b")
 _MONTH_TERMS = {stem(month) for month in MONTHS}
 _DEPENDENT_START = re.compile(
-    r"\W*(it|its|he|she|his|her|they|their|this|that|these|those|yes|no|both)\b", re.IGNORECASE
+    r"\W*(it|its|he|she|his|her|they|their|this|that|these|those|yes|no|both|according to the (\w+ )?sources?)\b",
+    re.IGNORECASE,
 )
 _VAGUE = re.compile(
     r"\b(it|he|she|they|(the|this|that) (company|firm|group|business|startup|plant|deal|product|film|band|person"

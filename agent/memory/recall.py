@@ -1,5 +1,6 @@
 """Finding approved entries for a question. The index suggests; SQL has the last word."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
@@ -22,6 +23,7 @@ FACT_SIMILARITY = 0.35
 PER_KIND: dict[Kind, int] = {"fact": 5, "craft": 3, "decomposition": 3, "web_action": 3, "insight": 3, "case": 4}
 CASES_RANKED_BY_Q = 32
 NO_MEMORY = 0  # no domain has this id
+_ASKS_FOR = re.compile(r"^(?:when|where|why|who)\b")
 
 
 @dataclass(frozen=True)
@@ -126,5 +128,8 @@ def _nearest(stores: Stores, view: View, question: str, kind: Kind, wanted: int,
 
 def may_answer(fact: Entry, question: str) -> bool:
     """Whether a fact is close enough to be put to the model before any search."""
+    wanted, given = (set(_ASKS_FOR.findall(text.lower())) for text in (question, fact.question))
+    if wanted and given and wanted != given:  # "When was she born?" and "Where was she born?"
+        return False
     # A fact gives a name where the question has one of these words.
     return covers(f"{fact.question} {fact.text} company firm person", question)

@@ -59,11 +59,16 @@ def as_claim(node: Node) -> Claim:
 def steps(run: Run) -> list[str]:
     """The trajectory: each sub-question with what was done for it."""
     return [
-        f"{node.id[1:]}. Wave {node.wave}: {node.question} "
-        + " ".join(f"{move.action} {move.argument}: {move.problem or move.summary}" for move in node.trail)
+        " ".join([f"{node.id[1:]}. Wave {node.wave}: {node.question}", *_choices(node)])
         + f" Result: {node.status.replace('_', ' ')}{', but unverified' * (node.flag in FAILED)}."
         for node in tree.sub_questions(run)
     ]
+
+
+def _choices(node: Node) -> list[str]:
+    """Every solver begins by recalling and ends by answering. Shown those moves, a model draws lessons about them."""
+    chosen = (move for move in node.trail if move.argument or move.problem)
+    return [f"{move.action} {move.argument}: {move.problem or move.summary}" for move in chosen]
 
 
 def quotes(nodes: Iterable[Node]) -> list[Evidence]:

@@ -2,7 +2,6 @@
 
 from agent.errors import SourceError
 from agent.evidence.sheet import unique
-from agent.memory.recall import may_answer
 from agent.research import cells, rank, recalling, tree
 from agent.research.observation import Observation
 from agent.research.read_on import reading
@@ -72,7 +71,7 @@ def _begin(work: Work) -> Observation:
     node = work.node
     facts = work.recall(node.question, "fact")
     recalled = Move(action="SEARCH_MEMORY", summary=f"Recalled {count(len(facts), 'fact')}.")
-    if close := [fact for fact in facts if may_answer(fact, node.question) and not node.afresh]:
+    if not node.afresh and (close := recalling.answering(work, node.question, facts)):
         return Observation([recalled], work.quotes_of([*close, *(fact for fact in facts if fact.pinned)]))
     found = _act(work, Move(action="SEARCH_WEB", argument=node.query or node.question))
     return Observation(
