@@ -193,3 +193,33 @@ def test_the_guided_strategy_is_shown_that_row_too(desk, model, monkeypatch):
     model.on("read", {"answer": "2,725 million"})
     quick(desk, PROFIT, web=False)
     assert "| Gross profit | 2,725 |" in model.calls("read")[0].prompt
+
+
+def remember_a_run(desk):
+    entries = desk.memory.entries(run_id=quick(desk).id)
+    desk.memory.approve([entry.id for entry in entries])
+    return entries
+
+
+def test_every_link_is_proposed_as_a_fact_and_no_rule_is(desk):
+    assert {(entry.kind, entry.text) for entry in remember_a_run(desk)} == {
+        ("fact", FACTS[BUYER]),
+        ("fact", FACTS[CHIEF]),
+    }
+
+
+@pytest.mark.parametrize(
+    ("asked", "remembered"),
+    [
+        ("Who is the head of Halden Group?", True),
+        ("Where is Halden Group based?", False),
+        ("Who was the head of Halden Group in 2019?", False),
+        ("Who acquired Norvik Cells?", False),  # that fact has an amount, so only its words count
+    ],
+)
+def test_a_link_that_is_asked_in_other_words_is_answered_from_memory(desk, model, asked, remembered):
+    remember_a_run(desk)
+    model.on("plan", {"questions": [sub_question(asked)]})
+    model.on("solve", lambda call: turn(answer=FACTS[CHIEF], evidence=call.cite(ANSWER)), about=asked)
+    node = quick(desk, f"{asked[:-1]} really?").nodes[1]
+    assert (node.from_memory, any(move.action == "SEARCH_WEB" for move in node.trail)) == (remembered, not remembered)

@@ -82,3 +82,9 @@ def test_a_remembered_answer_to_another_question_on_the_subject_does_not_stand_i
     fact = Entry(domain_id=1, text="Ann Lee.", question="Who is the mother of Bo Ek of Globex Pump Works?")
     assert may_answer(fact, "Who is Bo Ek of Globex Pump Works' mother?")
     assert not may_answer(fact, "Who is the father of Bo Ek of Globex Pump Works?")
+
+
+def test_where_something_happened_does_not_stand_in_for_when():
+    fact = Entry(domain_id=1, text="Bo Ek was born in Orvel.", question="Where was Bo Ek born?")
+    assert may_answer(fact, "Where was Bo Ek born?")
+    assert not may_answer(fact, "When was Bo Ek born?")

@@ -156,3 +156,22 @@ def test_a_rating_proposes_a_case_without_the_answer_and_the_planner_gets_four(d
     ask(desk)
     prompt = model.calls("plan")[-1].prompt
     assert (prompt.count("A plan that failed"), prompt.count("A plan that worked")) == (1, 3)
+
+
+def test_a_tiny_model_draws_a_rule_from_one_run_at_a_time_and_its_copy_of_an_example_is_dropped(
+    desk, model, monkeypatch
+):
+    monkeypatch.setenv("MEMENTO_MODEL", "tiny-3b")
+    monkeypatch.setenv("MEMENTO_STRATEGY", "full")
+    model.on("conclude", {"answer": world.RELATED_ANSWER})
+    model.on(
+        "lesson_one", change("two prices differ", "convert them to one currency before comparing them", kind="craft")
+    )
+    model.on("lesson_one", change("a question asks about an owner", "first ask who bought the firm"), about="(b)")
+    train(desk, [owner(0), owner(1, "Somebody Else")])
+
+    runs = [call.body["messages"][-1]["content"] for call in model.calls("lesson_one")]
+    assert all(run.count("Question:") == 1 and "SEARCH_MEMORY" not in run for run in runs)
+    assert sum("Truth: Somebody Else" in run for run in runs) == 1
+    rules = [entry for entry in desk.memory.entries() if entry.kind not in ("fact", "case")]
+    assert [(entry.text, entry.status) for entry in rules] == [(LEARNT, "pending")]

@@ -321,3 +321,8 @@ def test_rules_of_poor_runs_and_unused_ones_are_offered_once_and_stay_in_use(des
     desk.memory.reject([offered()[0].id])
     desk.archive.rate(runs[1].id, "poor", "Still poor")
     assert (offered(), chroma().keys()) == ([], {used.id})
+
+
+def test_a_remark_on_the_sources_is_no_fact():
+    assert not compare.stands_alone("According to the sources, there is no evidence that Acme sells pumps.")
+    assert compare.stands_alone("According to the Orvel Gazette, Acme sells pumps.")

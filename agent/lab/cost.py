@@ -41,9 +41,9 @@ def estimate(session: Session, models: KnownModels, profile: Profile, design: De
     judged = experiment.template.form == "list" or (experiment.template.form == "short" and not profile.is_tiny)
     likely += _usage_of_calls(profile, speed, judged * len(design.trials), 0.1)
     if STRATEGIES[experiment.strategy].writes_freely:
-        likely += _usage_of_calls(
-            profile, speed, 3 * learnt_from / RUNS_A_CALL + (experiment.draft == experiment.id), 1
-        )
+        runs_a_call = 1 if profile.is_tiny else RUNS_A_CALL
+        calls = 3 * learnt_from / runs_a_call + (experiment.draft == experiment.id)
+        likely += _usage_of_calls(profile, speed, calls, runs_a_call / RUNS_A_CALL)
     dollars = models.dollars(profile.planner_model or profile.model, likely.input_tokens, likely.output_tokens)
     likely.dollars, likely.unpriced_calls = dollars or 0, likely.model_calls if dollars is None else 0
     measured = bool(times) and all(len(past.get(arm, [])) >= LEAST_MEASURED for arm in times)
