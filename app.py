@@ -41,8 +41,8 @@ def main() -> None:
         for name, icon in ICONS.items()
     ]
     page = st.navigation(pages, position="top")
-    tour.bar()
-    page.run()
+    if not tour.bar():
+        page.run()
     server.first_page.set()
 
 

@@ -120,16 +120,14 @@ def _sentence(run: Run, section: Section, claim: Claim, edits: bool) -> None:
 
     _begin()
     name = f"sentence-{run.id}-{section.id}-{digest(claim.said)}"
+    part("briefing.about", claim)
     if edits:
-        with form(name, enter_to_submit=False) as fields:
+        with st.expander("Edit", icon=":material/edit:"), form(name, enter_to_submit=False) as fields:
             fields.area("The value" if claim.subject else "The sentence", claim.text, required=True)
             with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
                 if not claim.subject:
                     fields.tick("It is a judgement, which no source states", claim.verdict == "judgement")
                 fields.submit("Save and check", _closing(save))
-    else:
-        part("note", claim.text)
-    part("briefing.about", claim)
     with st.container(horizontal=True, gap="xsmall"):
         if finder := next((item.node for item in claim.evidence if item.node), None):
             report.tree_button(run, finder, _close)

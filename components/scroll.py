@@ -7,14 +7,21 @@ import streamlit as st
 
 def into_view(key: str, showing: object) -> None:
     """When `showing` changes, scroll to the container with that key, unless its top is on the screen."""
+    script = f"""const target = document.querySelector({json.dumps(f".st-key-{key}")});
+        const top = target?.getBoundingClientRect().top;
+        if (0 > top || top > innerHeight - 120) target.scrollIntoView();"""
+    _when_changed(key, showing, script)
+
+
+def to_top(key: str, showing: object) -> None:
+    """When `showing` changes. Streamlit keeps the scroll position while the page stays the same."""
+    _when_changed(key, showing, """document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);""")
+
+
+def _when_changed(key: str, showing: object, script: str) -> None:
     seen = st.session_state.setdefault(f"{key}-in-view", {"showing": showing, "changes": 0})
     changed = seen["showing"] != showing
     seen.update(showing=showing, changes=seen["changes"] + changed)
-    script = f"""{{ // change {seen["changes"]}
-        const target = document.querySelector({json.dumps(f".st-key-{key}")});
-        const top = target?.getBoundingClientRect().top;
-        if (0 > top || top > innerHeight - 120) target.scrollIntoView();
-    }}"""
     with st.container(key=f"unseen-scroll-{key}"):
         if changed:
-            st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+            st.html(f"<script>{{ // change {seen['changes']}\n{script} }}</script>", unsafe_allow_javascript=True)

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 from agent.sample.tour import Recording
-from components import once
+from components import once, scroll
 from components.links import page_button
 from components.server import desk, may
-from components.text import part
+from components.text import empty_state, part
 
 
 @dataclass(frozen=True)
@@ -24,21 +24,28 @@ STEPS = (
     Step(
         "briefing",
         "Watch the tree grow",
-        "The tree grows in waves. The analyst rewords and adds questions, and corrects an answer that missed a flood.",
+        "The analyst adds questions and corrects an answer that missed a flood. The red mark is a slip of the small"
+        " model's checker, which doubts a true answer.",
         view={"replay": "1"},
     ),
-    Step("briefing", "Open a quote", "Click any sentence of the briefing to see the words that it rests on."),
+    Step(
+        "briefing",
+        "Open a quote",
+        "Click a figure or a sentence to see the words that it rests on. Then go to “Where sources disagree”, for two"
+        " accounts of one fire. From so small a model, a briefing is only a digest.",
+    ),
     Step("grid", "Compare in a grid", "Each cell is a question of its own. Click one to see its quote."),
     Step(
         "briefing",
         "Decide what is remembered",
-        "The briefing proposed facts for memory. No later run can use one until a person approves it.",
+        "No later run can use a proposal until a person approves it. Approve the sound ones, and edit or reject those"
+        " that are vague.",
         page="review",
     ),
     Step(
         "later",
         "See memory at work",
-        "This run was recorded after most of those facts were approved. Its sub-questions needed no search.",
+        "This was recorded on a desk where most of those facts had been approved. Its sub-questions needed no search.",
     ),
 )
 
@@ -50,30 +57,35 @@ def invitation() -> None:
             _link("Take the tour", "play_circle", *next(iter(steps.items())))
 
 
-def bar() -> None:
+def bar() -> bool:
+    """Whether it stands in for the page, as Review would be empty until the proposals have been asked for."""
     if not (wanted := st.query_params.get("tour")):
-        return
+        return False
     steps = _steps()
     if not (number := next((number for number in steps if str(number) == wanted), 0)):
-        return
+        return False
     (step, _), order = steps[number], list(steps)
-    at = order.index(number)
+    at, offers = order.index(number), step.page == "review" and may("analyst") and not desk().tour.has_proposed()
     with st.container(border=True, horizontal=True, vertical_alignment="center", key="tour"):
         part("tour", step.title, step.text, f"Tour, {at + 1} of {len(order)}")
         with st.container(horizontal=True, gap="xsmall", width="content"):
-            offers = step.page == "review" and may("analyst") and not desk().tour.has_proposed()
-            if offers:
-                once.button("Show its proposals", "tour-proposals", desk().tour.propose, type="primary")
-            else:
-                st.empty()  # so that the links keep their places, and none shows twice while the page is drawn
             if at:
                 _link("Back", "arrow_back", order[at - 1], steps[order[at - 1]])
             else:
-                st.empty()
+                st.empty()  # so that the links keep their places, and none shows twice while the page is drawn
             if order[at + 1 :]:
                 _link("Next", "arrow_forward", order[at + 1], steps[order[at + 1]], primary=not offers)
             else:
                 page_button("Ask your own question", "add", "research", primary=True, name="tour-end")
+    scroll.to_top("tour", number)
+    if offers:
+        with st.container(key="tour-offer", horizontal_alignment="center"):
+            empty_state(
+                "The briefing has proposals for memory",
+                "Showing them puts them up for review. None is approved for you.",
+            )
+            once.button("Show its proposals", "tour-proposals", desk().tour.propose, type="primary")
+    return offers
 
 
 def _steps() -> dict[int, tuple[Step, str]]:

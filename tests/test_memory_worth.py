@@ -323,6 +323,7 @@ def test_rules_of_poor_runs_and_unused_ones_are_offered_once_and_stay_in_use(des
     assert (offered(), chroma().keys()) == ([], {used.id})
 
 
-def test_a_remark_on_the_sources_is_no_fact():
+def test_a_remark_on_the_sources_or_on_unnamed_firms_is_no_fact():
+    assert not compare.stands_alone("The two companies signed a contract for ten years in 2023.")
     assert not compare.stands_alone("According to the sources, there is no evidence that Acme sells pumps.")
     assert compare.stands_alone("According to the Orvel Gazette, Acme sells pumps.")

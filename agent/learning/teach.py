@@ -54,7 +54,7 @@ def from_confirmation(run: Run, claim: Claim, by: str) -> list[Entry]:
 def from_prune(run: Run, node: Node, reason: str) -> list[Entry]:
     if node.asked or node.in_grid:
         return []
-    wording = 'When a question is like "{0}", leave out sub-questions like "{1}"'
+    wording = 'When a question is like "{1}", leave out sub-questions like "{0}"'
     return _rule(run, node, "decomposition", wording, reason)
 
 
@@ -68,7 +68,7 @@ def from_correction(run: Run, node: Node, reason: str) -> list[Entry]:
         nodes=[node.id],
         question=shorten(node.question, 600),
     )
-    wording = 'When answering a question like "{1}", ' + (
+    wording = 'When answering a question like "{0}", ' + (
         "confirm the answer in a second source, the most recent first"
         if node.overruled
         else "try other wordings and sources before giving up"
@@ -78,7 +78,7 @@ def from_correction(run: Run, node: Node, reason: str) -> list[Entry]:
 
 def _rule(run: Run, node: Node, kind: Kind, wording: str, reason: str) -> list[Entry]:
     """With names and figures masked, because a rule holds method only."""
-    questions = [shorten(other.question, 200) for other in (tree.asked_above(run, node), node)]
+    questions = [shorten(other.question, 200) for other in (node, tree.asked_above(run, node))]
     text = wording.format(*masked(questions))
     if reason := one_line(reason).rstrip("."):
         opener = reason.split()[0]

@@ -27,7 +27,8 @@ _DEPENDENT_START = re.compile(
 )
 _VAGUE = re.compile(
     r"\b(it|he|she|they|(the|this|that) (company|firm|group|business|startup|plant|deal|product|film|band|person"
-    r"|former|latter|above|same)\b(?! (that|which|who|of|for|in|at|with|(?-i:[A-Z]))))\b",
+    r"|former|latter|above|same|two (companies|firms|sides|parties))\b"
+    r"(?! (that|which|who|of|for|in|at|with|(?-i:[A-Z]))))\b",
     re.IGNORECASE,
 )
 _UNSPACED_DEPENDENT = re.compile("它|他|她|其|该|該|这|這|此|是的|それ|その|これ|この|彼|同社|はい")

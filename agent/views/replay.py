@@ -32,6 +32,7 @@ def replay_data(run: Run, events: Sequence[Event]) -> dict[str, Any]:
         frames.append(
             {
                 "wave": wave,
+                "steered": event.actor != "agent",
                 "moment": html.part("run.moment", event, wave, seconds),
                 "changed": (settled or event.cards)[0].id,
                 "cards": cards,

@@ -19,4 +19,4 @@ def show(run: Run) -> None:
     with st.expander(title, icon=":material/database:", key=f"memory-use-{run.id}", on_change="rerun") as panel:
         if panel.open:
             entries = [desk().memory.as_seen(ref) for ref in used[:MOST_LISTED]]
-            part("memory.worth", entries, len(used), spared[:MOST_LISTED])
+            part("memory.worth", entries, len(used), spared[:MOST_LISTED], run.recording)

@@ -27,7 +27,8 @@ def replay(run: Run, version: int, shown: Report | None) -> None:
         part("empty_state", "Nothing to replay", "This run came without its events.")
         return
     data = st.session_state["replay"] | {
-        "answer": html.part("report.answer", run, shown, report.outlook(run)) if shown else "",
+        # A briefing opens with its summary, and above the tree that would push it out of sight.
+        "answer": html.part("report.answer", run, shown, report.outlook(run)) if shown and not shown.sections else "",
         "sought": st.session_state.get(f"sought-{run.id}"),
     }
     with st.container(key="live"):

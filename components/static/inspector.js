@@ -1,5 +1,7 @@
 // The panel beside the tree. The server renders a node when it is asked for, so the stream need not carry them all.
 
+const PEEK = 260; // pixels of the panel: its question, answer and first quote
+
 function mountInspector(element, run) {
   const panel = make("div", "md-panel", { tabindex: 0, role: "region", "aria-label": "The selected question" });
   element.classList.add("md-beside");
@@ -7,6 +9,7 @@ function mountInspector(element, run) {
   let wanted = null;
   let shown = null;
   let fetching = false;
+  let tapped = false;
 
   function put({ id, html }) {
     if (id !== shown?.id) panel.scrollTop = 0;
@@ -38,6 +41,16 @@ function mountInspector(element, run) {
     if (wanted && wanted !== asked) load();
   }
 
+  /** In a narrow window the panel is below the tree, where a tap would seem to do nothing. */
+  function comeIntoView() {
+    const isBelow = panel.offsetLeft === element.firstElementChild.offsetLeft;
+    const hidden = panel.getBoundingClientRect().top + PEEK - innerHeight;
+    if (tapped && isBelow && hidden > 0) panel.closest('[data-testid="stMain"]').scrollBy({ top: hidden, behavior: "smooth" });
+  }
+
+  element.addEventListener("pointerdown", () => (tapped = true), { capture: true });
+  element.addEventListener("keydown", () => (tapped = false), { capture: true });
+  element.addEventListener("treeselect", comeIntoView);
   panel.addEventListener("change", showScreenshot);
   return {
     /** The node as it is now. It is fetched again when `stamp` changes. */

@@ -4,7 +4,7 @@ const SHAPES = { play: "M5 3l8 5l-8 5Z", pause: "M5.5 3v10M10.5 3v10", next: "M3
 
 function mount(element, { run, frames, columns, figure, grid, height, plotly, sought }) {
   const last = frames.length - 1;
-  const pace = Math.min(1000, 60_000 / frames.length); // a long run plays faster, so that none takes over a minute
+  const pace = Math.min(1000, 60_000 / frames.length); // a long run plays faster, but lingers on a person's steps
   const play = button("md-play", null, () => (timer ? seek(at) : seek(at === last ? 0 : at, true)));
   const nextWave = button("md-next", null, skipWave, icon(SHAPES.next), "Next wave");
   const slider = make("input", "", { type: "range", min: 0, max: last, "aria-label": "Step of the run" });
@@ -39,7 +39,7 @@ function mount(element, { run, frames, columns, figure, grid, height, plotly, so
     const moved = frames[to].changed !== frames[at].changed;
     at = to;
     clearTimeout(timer);
-    timer = playing && at < last ? setTimeout(() => seek(at + 1, true), pace) : 0;
+    timer = playing && at < last ? setTimeout(() => seek(at + 1, true), pace * (frames[at].steered ? 2.5 : 1)) : 0;
     const title = timer ? "Pause" : "Play";
     if (play.textContent !== title) play.replaceChildren(icon(timer ? SHAPES.pause : SHAPES.play), title);
     slider.value = at;

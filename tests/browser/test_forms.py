@@ -49,6 +49,7 @@ def test_a_briefing_is_ordered_checked_edited_and_taken_back(dashboard, page, mo
     button(briefing.locator("#section-s3"), FACTS[CHIEF]).press("Enter")
     dialog, wrong = page.get_by_role("dialog"), "Ingrid Solberg has led Halden Group for 30 years."
     expect(dialog.locator("blockquote")).to_have_text(FACTS[CHIEF])
+    dialog.get_by_text("Edit", exact=True).click()
     fill(textbox(dialog, "The sentence"), wrong)
     button(dialog, "Save and check").click()
     expect(briefing.locator("#section-s3")).to_contain_text("Its quotes do not give the figure 30 years.")

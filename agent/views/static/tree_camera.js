@@ -41,15 +41,14 @@ function createCamera(stage, onMove) {
 
   camera.panBy = (dx, dy) => camera.moveTo(camera.x + dx, camera.y + dy);
 
-  /** Move most of a screen in a direction, stopping at the tree's edge. */
-  camera.page = (right, down) => {
-    const turn = (value, sign, view, world) =>
-      sign ? clamp(value - sign * view * 0.7, Math.min(view - world * camera.scale - MARGIN, MARGIN), MARGIN) : value;
-    camera.moveTo(
-      turn(camera.x, right, camera.width, camera.world.width),
-      turn(camera.y, down, camera.height, camera.world.height),
-    );
+  /** Move no further than the tree's edges. */
+  const moveWithin = (x, y) => {
+    const limit = (value, view, world) => clamp(value, Math.min(view - world * camera.scale - MARGIN, MARGIN), MARGIN);
+    camera.moveTo(limit(x, camera.width, camera.world.width), limit(y, camera.height, camera.world.height));
   };
+
+  /** Move most of a screen in a direction. */
+  camera.page = (right, down) => moveWithin(camera.x - right * camera.width * 0.7, camera.y - down * camera.height * 0.7);
 
   camera.zoomBy = (factor, atX = camera.width / 2, atY = camera.height / 2) => {
     const ratio = clamp(camera.scale * factor, Math.min(wholeScale(), 0.5), MAX_SCALE) / camera.scale;
@@ -57,9 +56,10 @@ function createCamera(stage, onMove) {
     camera.moveTo(atX - (atX - camera.x) * ratio, atY - (atY - camera.y) * ratio);
   };
 
-  camera.centreOn = (box) => {
+  /** With `within`, only as near the centre as leaves no empty space beside the tree. */
+  camera.centreOn = (box, within = false) => {
     camera.scale = Math.max(camera.scale, READABLE_SCALE);
-    camera.moveTo(
+    (within ? moveWithin : camera.moveTo)(
       camera.width / 2 - (box.x + box.width / 2) * camera.scale,
       camera.height / 2 - (box.y + box.height / 2) * camera.scale,
     );

@@ -130,13 +130,13 @@ function createGraph(actions, plotlyReady) {
     paint();
   }
 
-  function centre(id) {
-    if (view.shown.has(id) && stage.clientWidth) camera.centreOn(cardBox(view.shown.get(id), pitch));
+  function centre(id, within = false) {
+    if (view.shown.has(id) && stage.clientWidth) camera.centreOn(cardBox(view.shown.get(id), pitch), within);
   }
 
   function reveal(id) {
     const node = view.shown.get(id);
-    if (node && Object.values(camera.beyond(cardBox(node, pitch))).includes(true)) centre(id);
+    if (node && Object.values(camera.beyond(cardBox(node, pitch))).includes(true)) centre(id, true);
   }
 
   // While the pointer is homing in on a card, auto-fit waits: the card must not slip from under it.
