@@ -32,7 +32,8 @@ REQUEST = (
 def is_right(text: str, wanted: str | int) -> bool:
     if isinstance(wanted, str):
         return bool(re.search(wanted, text, re.IGNORECASE))
-    return bool((figure := values.figure(text)) and abs(figure.number / 1e6 - wanted) <= 0.002 * wanted)
+    figure = values.figure(text)
+    return bool(figure and "USD" in figure.kind and abs(figure.number / 1e6 - wanted) <= 0.002 * wanted)
 
 
 def grid(desk: Desk, data: Path) -> str:

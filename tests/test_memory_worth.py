@@ -6,10 +6,13 @@ from datetime import date
 
 import pytest
 
+from agent.evidence import support
 from agent.facades.review import Decision
+from agent.learning import facts
 from agent.memory import compare, subjects, worth
 from agent.views import contract
 from storage.claims import Evidence, TableRow
+from storage.records import Run
 from tests import judge, world
 from tests.servers import Fault, scripted, turn, until
 from tests.support import ask, node_of, remember
@@ -327,3 +330,20 @@ def test_a_remark_on_the_sources_or_on_unnamed_firms_is_no_fact():
     assert not compare.stands_alone("The two companies signed a contract for ten years in 2023.")
     assert not compare.stands_alone("According to the sources, there is no evidence that Acme sells pumps.")
     assert compare.stands_alone("According to the Orvel Gazette, Acme sells pumps.")
+
+
+@pytest.mark.parametrize(
+    ("said", "quote", "fact"),
+    [
+        (
+            "the size of a shipping container",
+            "Acme's pump is as big as a container.",
+            "Acme's pump is as big as a container.",
+        ),
+        ("Profit fell to 41 million.", "Profit fell to 41 million.", "How is Acme doing? Profit fell to 41 million."),
+        ("Acme made a profit of 41 million.", "Profit fell to 41 million.", "Acme made a profit of 41 million."),
+    ],
+)
+def test_a_fragment_or_a_sentence_that_names_nobody_is_not_proposed_as_it_stands(said, quote, fact):
+    claim = support.drafted(said, [Evidence(quote=quote)], "How is Acme doing?")
+    assert facts.fact_from(Run.model_construct(domain_id=1, id="r1"), claim, None).text == fact

@@ -13,7 +13,7 @@ from agent.research.work import Work
 from agent.sources import filters
 from agent.text.clean import one_line, shorten
 from agent.text.sentences import sentences
-from agent.text.words import figures, lead_word, name_terms, overlap, terms
+from agent.text.words import figures, lead_word, name_terms, names, overlap, terms
 from storage.claims import Claim, Evidence
 from storage.entries import Entry
 from storage.records import Node, Run
@@ -59,15 +59,18 @@ def _said(text: str, evidence: list[Evidence], asked: str) -> dict[str, Any]:
 
 def _statement(claim: Claim, node: Node | None) -> str:
     """For a bare name, its sentence. If that leans on another ("It bought Acme."), the question with its answer."""
-    if _is_whole(claim.text, claim.subject) or [item.kind for item in claim.evidence] != ["quote"]:
+    asked = node.question if node else claim.question
+    if _is_whole(claim.text, claim.subject, asked) or [item.kind for item in claim.evidence] != ["quote"]:
         return claim.text
-    quote, asked = one_line(claim.evidence[0].quote), node.question if node else claim.question
-    return quote if _is_whole(quote, claim.subject) or not asked else f"{asked} {claim.text.rstrip('.')}."
+    quote = one_line(claim.evidence[0].quote)
+    return quote if _is_whole(quote, claim.subject, asked) or not asked else f"{asked} {claim.text.rstrip('.')}."
 
 
-def _is_whole(text: str, row: str) -> bool:
-    """A cell's fact must name its row: "Profit fell to 41 million" does not say whose."""
-    return compare.stands_alone(text) and terms(lead_word(row)) <= terms(text)
+def _is_whole(text: str, row: str, asked: str) -> bool:
+    """A fact must name its row, or someone, if its question does: "Profit fell to 41 million" does not say whose."""
+    first, _, rest = text.partition(" ")
+    is_named = not names(asked) or bool(names(rest) or terms(first) & name_terms(asked))
+    return compare.stands_alone(text) and not first.islower() and is_named and terms(lead_word(row)) <= terms(text)
 
 
 def is_worth_keeping(claim: Claim, fact: Entry) -> bool:
