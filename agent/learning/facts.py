@@ -67,10 +67,15 @@ def _statement(claim: Claim, node: Node | None) -> str:
 
 
 def _is_whole(text: str, row: str, asked: str) -> bool:
-    """A fact must name its row, or someone, if its question does: "Profit fell to 41 million" does not say whose."""
+    """A cell's fact must name its row."""
+    is_sentence = compare.stands_alone(text) and not text.partition(" ")[0].islower()
+    return is_sentence and _names_someone(text, asked) and terms(lead_word(row)) <= terms(text)
+
+
+def _names_someone(text: str, asked: str) -> bool:
+    """If the question does: "Profit fell to 41 million" does not say whose."""
     first, _, rest = text.partition(" ")
-    is_named = not names(asked) or bool(names(rest) or terms(first) & name_terms(asked))
-    return compare.stands_alone(text) and not first.islower() and is_named and terms(lead_word(row)) <= terms(text)
+    return not names(asked) or bool(names(rest) or terms(first) & name_terms(asked))
 
 
 def is_worth_keeping(claim: Claim, fact: Entry) -> bool:
@@ -88,10 +93,11 @@ def of(run: Run) -> list[Entry]:
     for node in findings.answered(run):
         if claim := node.finding:
             found.append((0 if any(item.key in cited for item in claim.evidence) else 2, claim, node))
-    facts: list[Entry] = []
+    facts, asked = list[Entry](), " ".join(node.question for node in run.nodes)
     for _, claim, source_node in sorted(found, key=lambda item: item[0])[:MOST_WEIGHED]:
         fact = fact_from(run, claim, source_node)
-        if is_worth_keeping(claim, fact) and not any(_restates(fact, other) for other in facts):
+        is_named = source_node or _names_someone(fact.text, asked)
+        if is_named and is_worth_keeping(claim, fact) and not any(_restates(fact, other) for other in facts):
             facts.append(fact)
     return facts
 
