@@ -39,7 +39,7 @@ function mount(element, { run, frames, columns, figure, grid, height, plotly, so
     const moved = frames[to].changed !== frames[at].changed;
     at = to;
     clearTimeout(timer);
-    timer = playing && at < last ? setTimeout(() => seek(at + 1, true), pace * (frames[at].steered ? 2.5 : 1)) : 0;
+    timer = playing && at < last ? setTimeout(() => seek(at + 1, true), pace * (at && frames[at].steered ? 2.5 : 1)) : 0;
     const title = timer ? "Pause" : "Play";
     if (play.textContent !== title) play.replaceChildren(icon(timer ? SHAPES.pause : SHAPES.play), title);
     slider.value = at;

@@ -103,8 +103,9 @@ def test_the_tree_status_and_inspector_follow_with_no_rerun_and_text_stays_text(
     button(page, "Replay").click()
     expect(page.get_by_role("slider")).to_be_visible()
     settle(page, sent)
-    page.get_by_role("slider").press("Home")
-    button(page, "Play").last.click()
+    for key in ("ArrowRight", "Home"):  # only a move pauses it, and it may still be at its start
+        page.get_by_role("slider").press(key)
+    page.locator(".md-play").click()
     expect(page.get_by_role("slider")).to_have_value("2")
     assert sent == []
 

@@ -37,6 +37,7 @@ def test_what_is_shown_or_exported_is_current_and_each_question_keeps_its_report
     # A ban, while the report is being presented.
     button(page, "Present").click()
     expect(button(page, "Exit")).to_be_visible()
+    expect(button(page, "Strike")).to_have_count(0)  # the earlier view stays until this one is drawn
     writing = model.hold("report")
     with Desk(home) as desk:
         desk.steering.ban(run_id, world.PAGES[1].url)

@@ -85,6 +85,8 @@ def test_an_older_document_is_read_again_corrected_and_searched(dashboard, page,
     expect(dialog).to_contain_text("This is the stored text, not the printed page. It was added by an earlier release")
     button(dialog, "Close").click()
     button(page, "Back to the documents").click()
+    expect(search).to_have_value("")
+    expect(page.locator(".md-list")).to_be_visible()
 
     active = b"<html><body><p>A page that would act if it were served.</p><script>alert(1)</script></body></html>"
     for name, content in (("a.pdf", REPORT), ("page.html", active), ("huge.pdf", pdf("Large"))):
