@@ -89,7 +89,7 @@ def live_statuses(page, dashboard, run_id, spoil=lambda cookie: cookie):
 @pytest.mark.with_sample
 def test_every_page_is_closed_to_strangers_and_a_viewer_can_change_nothing(page, provider, dashboard):
     with Desk(actor="ann@example.com") as desk:
-        until(desk.runs.recording)
+        until(lambda: len(desk.tour.runs()) == 3)  # they are installed one by one
         entry, run_id = desk.memory.add(FACTS[BUYER]), desk.runs.recording()
         for name in [*sorted(PAGES, reverse=True), f"?run={run_id}"]:
             page.goto(f"{dashboard.url}/{name}")
