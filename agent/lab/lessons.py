@@ -64,15 +64,15 @@ class OneRule(BaseModel):
 
 
 def by_model(work: ExperimentWork, view: View, attempts: Sequence[Attempt], lesson: Lesson) -> list[Entry]:
-    rules = _in_use(work, view, attempts, lesson.kinds)
     common = {
         "kinds": lesson.kinds,
         "purposes": PURPOSES,
         "rejections": work.lines(propose.rejections(work.services, view), 0.15),
     }
     if work.profile.is_tiny:
-        changes = _one_from_each(work, attempts, lesson, common)
+        rules, changes = [], _one_from_each(work, attempts, lesson, common)
     else:
+        rules = _in_use(work, view, attempts, lesson.kinds)
         changes = _from_all(work, attempts, lesson, rules, common)
     open_to_change, entries = dict(enumerate(rules, 1)), []
     for change in changes:
