@@ -22,10 +22,6 @@ from storage.reports import Report
 
 _QUOTED = "quote-dialog"  # the run and the quotes. They are kept, so that a rerun does not close the dialog
 _CHECK = ":material/fact_check:"
-# After the dialog has closed, which puts the focus back on the citation.
-_SCROLL_TO_TREE = """<script data-for="%s">
-setTimeout(() => document.querySelector(".mt-tree")?.scrollIntoView({ block: "center" }), 100);
-</script>"""
 
 
 def shown_question(run: Run) -> Question:
@@ -120,17 +116,11 @@ def select(run: Run, node_id: str) -> None:
 
 
 def tree_button(run: Run, node_id: str, close: Callable[[], None]) -> None:
-    if st.button("Show in the tree", icon=":material/account_tree:"):
+    """`show_in_tree.js` finds the button by its key, and does the scrolling."""
+    if st.button("Show in the tree", icon=":material/account_tree:", key="show-in-tree"):
         select(run, node_id)
         close()
-        st.session_state["scroll-to-tree"] = True
         st.rerun()
-
-
-def scroll_to_tree_if_asked() -> None:
-    with st.container(key="unseen-scroll"):
-        if st.session_state.pop("scroll-to-tree", False):
-            st.html(_SCROLL_TO_TREE % secrets.token_hex(4), unsafe_allow_javascript=True)
 
 
 @st.dialog("The quote and its source", width="large", on_dismiss=close_quote)

@@ -4,6 +4,9 @@ import json
 
 import streamlit as st
 
+# The script arrives a moment after the click. It must not carry off a menu that has been opened since.
+_MENUS = '[data-testid="stPopoverBody"], [role="combobox"][aria-expanded="true"]'
+
 
 def into_view(key: str, showing: object) -> None:
     """When `showing` changes, scroll to the container with that key, unless its top is on the screen."""
@@ -24,4 +27,5 @@ def _when_changed(key: str, showing: object, script: str) -> None:
     seen.update(showing=showing, changes=seen["changes"] + changed)
     with st.container(key=f"unseen-scroll-{key}"):
         if changed:
-            st.html(f"<script>{{ // change {seen['changes']}\n{script} }}</script>", unsafe_allow_javascript=True)
+            guarded = f"// change {seen['changes']}\nif (!document.querySelector({json.dumps(_MENUS)})) {{ {script} }}"
+            st.html(f"<script>{guarded}</script>", unsafe_allow_javascript=True)

@@ -12,6 +12,7 @@ from components.server import deployment, desk, visitor_role
 from components.text import label, problem
 
 STATIC = Path(__file__).parent / "static"
+_ON_EVERY_PAGE = ("single_click.js", "top_link.js", "show_in_tree.js", "viewer.js")
 
 
 def dress() -> None:
@@ -19,7 +20,7 @@ def dress() -> None:
     st.logo(str(STATIC / "logo.svg"), size="large")
     st.html(f"<style>{html.stylesheet()}{(STATIC / 'app.css').read_text('utf-8')}</style>")
     with st.container(key="unseen-script"):
-        for name in ["single_click.js", "top_link.js", "viewer.js", *["signed_out.js"] * deployment().signs_in]:
+        for name in [*_ON_EVERY_PAGE, *["signed_out.js"] * deployment().signs_in]:
             st.html(f"<script>{(STATIC / name).read_text('utf-8')}</script>", unsafe_allow_javascript=True)
         drafts.keep_for(desk().actor if visitor_role() else "")
     with st.container():

@@ -45,7 +45,6 @@ def run_page(run: Run, version: int) -> None:
                 st.button("New question", icon=":material/add:", on_click=st.query_params.clear)
     with st.container(key="passing-questions"):
         report.question_tabs(run, question)
-    report.scroll_to_tree_if_asked()
     rerun_after_reconnecting()
     if replaying:
         replay(run, version, shown)

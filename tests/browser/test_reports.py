@@ -118,6 +118,32 @@ def test_a_replay_ends_on_the_answer_shows_a_quote_in_the_tree_and_exports(dashb
     assert page.request.get(download.value.url).text() == download.value.path().read_text()
 
 
+@pytest.mark.parametrize("view", ["Graph", "Outline"])
+def test_show_in_the_tree_moves_the_view_and_the_focus_at_once_and_never_later(dashboard, page, view):
+    page.clock.install()
+    page.set_viewport_size({"width": 1280, "height": 700})
+    page.goto(dashboard.url)
+    ask(page)
+    expect(status(page)).to_contain_text("Done")
+    button(page.locator(".mt-tree"), view).click()
+    page.locator("h1").scroll_into_view_if_needed()
+    page.locator(".md-answer [data-cite]").first.press("Enter")
+    show = button(page, "Show in the tree")
+    expect(show).to_be_visible()
+    # As on a busy machine, where a timer fires after the next click.
+    page.evaluate(
+        "later = setTimeout, window.setTimeout = (act, ms, ...rest) => later(act, ms && ms + 5000, ...rest); 0"
+    )
+    show.press("Enter")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    assert page.evaluate("document.querySelector('.mt-tree').getBoundingClientRect().bottom <= innerHeight")
+    expect(page.locator(".mt-tree :focus")).to_be_in_viewport()
+
+    button(page, "Export").click()
+    page.clock.fast_forward(6000)
+    expect(page.get_by_role("link", name="Markdown")).to_be_in_viewport()
+
+
 def test_the_front_page_follows_what_runs_and_what_waits(dashboard, page, model, home):
     def section(name):
         return page.get_by_role("region", name=name)
