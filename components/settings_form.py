@@ -92,7 +92,8 @@ class SettingsForm:
         removable = kept and name not in self.fixed
         hint = "A key is set." + " Type to replace it." * removable if kept else placeholder
         typed = self._draw(self._fields.secret, name, "", placeholder=hint).value
-        removed = removable and self._draw(self._fields.tick, f"remove-{name}", "Remove the saved key").value
+        with st.container():  # or the fields below would change slots, and show twice while the page is drawn
+            removed = removable and self._draw(self._fields.tick, f"remove-{name}", "Remove the saved key").value
         if typed or removed:
             self.values[name] = typed
 
