@@ -17,12 +17,19 @@ def into_view(key: str, showing: object) -> None:
 
 
 def to_top(key: str, showing: object) -> None:
-    """When `showing` changes. Streamlit keeps the scroll position while the page stays the same."""
-    _when_changed(key, showing, """document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);""")
+    """At first, and when `showing` changes. Streamlit keeps the scroll position while the page stays the same.
+
+    The container with that key gets the focus, as the link that was followed may be gone.
+    """
+    script = f"""document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);
+        const target = document.querySelector({json.dumps(f".st-key-{key}")});
+        target?.setAttribute("tabindex", -1);
+        target?.focus({{ preventScroll: true }});"""
+    _when_changed(key, showing, script, at_first=True)
 
 
-def _when_changed(key: str, showing: object, script: str) -> None:
-    seen = st.session_state.setdefault(f"{key}-in-view", {"showing": showing, "changes": 0})
+def _when_changed(key: str, showing: object, script: str, *, at_first: bool = False) -> None:
+    seen = st.session_state.setdefault(f"{key}-in-view", {"showing": None if at_first else showing, "changes": 0})
     changed = seen["showing"] != showing
     seen.update(showing=showing, changes=seen["changes"] + changed)
     with st.container(key=f"unseen-scroll-{key}"):

@@ -13,13 +13,15 @@ from tests.browser.test_steering import serious_faults
 @pytest.mark.with_sample
 def test_the_tour_needs_no_model_and_approves_nothing(dashboard, page, model, search, home):
     def go_on(title):
-        bar.get_by_role("link", name="Next").click()
+        bar.get_by_role("link", name="Next").press("Enter")
         expect(bar).to_contain_text(title)
+        expect(bar).to_be_focused()
 
     bar = page.locator(".st-key-tour")
     page.goto(dashboard.url)
     page.get_by_role("link", name="Take the tour").click()
     expect(bar).to_contain_text("1 of 5")
+    expect(bar).to_be_focused()
     page.get_by_role("slider").press("End")
     expect(node(page, "n10")).to_be_attached()
     expect(page.locator(".md-moment")).to_contain_text("Wrote the title")
@@ -33,6 +35,7 @@ def test_the_tour_needs_no_model_and_approves_nothing(dashboard, page, model, se
     page.locator(".md-sentence").last.click()
     expect(page.get_by_role("dialog").locator("blockquote").first).to_be_visible()
     page.keyboard.press("Escape")
+    expect(page.get_by_role("dialog")).to_have_count(0)
 
     go_on("Compare in a grid")
     expect(page.locator("h1")).to_be_in_viewport()
@@ -60,3 +63,13 @@ def test_in_a_narrow_window_a_tapped_cell_brings_its_quote_into_view(dashboard, 
     page.goto(f"{dashboard.url}/?run={tour.manifest().runs['grid']}")
     page.locator(".st-key-explorer-grid").get_by_text("Tobiah Grelling").first.click()
     expect(page.locator(".md-panel blockquote").first).to_be_in_viewport()
+
+
+@pytest.mark.slow
+@pytest.mark.with_sample
+def test_on_a_phone_the_tour_starts_at_its_top_though_the_invitation_is_far_down(dashboard, page):
+    page.set_viewport_size({"width": 390, "height": 660})
+    page.goto(dashboard.url)
+    page.get_by_role("link", name="Take the tour").click()
+    expect(page.get_by_role("slider")).to_be_attached()
+    expect(page.get_by_text("1 of 5")).to_be_in_viewport()
