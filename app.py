@@ -24,7 +24,9 @@ def main() -> None:
     shell.dress()
     if not server.visitor_role():
         doors = [st.Page(sign_in.closed, title="Sign in", url_path=name, default=name == "research") for name in ICONS]
-        st.navigation(doors, position="hidden").run()
+        door = st.navigation(doors, position="hidden")
+        shell.keep_drafts()
+        door.run()
         return
     shell.warn_of_full_disk()
     pending = server.desk().memory.pending_count()
@@ -41,6 +43,7 @@ def main() -> None:
         for name, icon in ICONS.items()
     ]
     page = st.navigation(pages, position="top")
+    shell.keep_drafts()
     if not tour.bar():
         page.run()
     server.first_page.set()

@@ -22,9 +22,14 @@ def dress() -> None:
     with st.container(key="unseen-script"):
         for name in [*_ON_EVERY_PAGE, *["signed_out.js"] * deployment().signs_in]:
             st.html(f"<script>{(STATIC / name).read_text('utf-8')}</script>", unsafe_allow_javascript=True)
-        drafts.keep_for(desk().actor if visitor_role() else "")
     with st.container():
         notices.show()
+
+
+def keep_drafts() -> None:
+    """After `st.navigation`. It asks for a rerun, and one that is asked for any sooner goes to the front page."""
+    with st.container(key="unseen-keeper"):
+        drafts.keep_for(desk().actor if visitor_role() else "")
 
 
 def warn_of_full_disk() -> None:

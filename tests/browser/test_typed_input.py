@@ -3,11 +3,13 @@
 from datetime import date
 
 from playwright.sync_api import expect
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from agent.desk import Desk
 from tests import world
 from tests.browser.dashboard import button, choose, fill, go_to, node, status
 from tests.browser.test_settings import KEY, box, save, saved, select
+from tests.servers import until
 
 
 def drafts(page):
@@ -90,3 +92,29 @@ def test_settings_and_a_form_outlive_a_refresh_but_no_key_or_password_does(dashb
         desk.setup.save(max_proposals=3)
     fill(box(page, "Searches a minute"), "60")
     expect(most).to_have_value("3")
+
+
+def test_a_refresh_with_a_draft_stays_on_its_page_when_the_server_is_slow_to_name_it(dashboard, page):
+    held, sockets, is_slow = [], [], True
+
+    def relay(socket):
+        def hear(message):
+            if is_slow and socket in sockets[1:] and (held or ForwardMsg.FromString(message).HasField("navigation")):
+                held.append(message)
+            else:
+                socket.send(message)
+
+        sockets.append(socket)
+        socket.connect_to_server().on_message(hear)
+
+    page.route_web_socket("**/_stcore/stream", relay)
+    page.goto(f"{dashboard.url}/check")
+    fill(page.locator("textarea"), "Half a thought")
+    page.reload()
+    until(lambda: page.wait_for_timeout(50) or held)
+    page.wait_for_timeout(2000)  # for all that came before to be drawn, and to ask for a rerun
+    while held:
+        sockets[-1].send(held.pop(0))
+    is_slow = False
+    expect(page.locator("textarea")).to_have_value("Half a thought")
+    expect(page).to_have_url(f"{dashboard.url}/check")
