@@ -71,8 +71,9 @@ def _builtin(form: SettingsForm) -> str:
 
 def _server(form: SettingsForm, provider: Provider) -> str:
     """Draws the fields, and returns why they cannot be saved, if so."""
-    if provider.hint:
-        part("muted", provider.hint)
+    with st.container():
+        if provider.hint:
+            part("muted", provider.hint)
     form.address(_ADDRESS, provider.address, placeholder=provider.address or "https://example.com/v1")
     form.key(_KEY, f"Paste your {provider.name} key" if provider.needs_key else "None, unless the server asks for one")
     lacking = _lacking(form, provider)

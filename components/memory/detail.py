@@ -27,7 +27,8 @@ def show(entry: Entry, domain: Domain) -> None:
         part("memory.head", entry, domain.name, desk().runs.summary(entry.run_id), _successor(entry))
         draft = EntryEdit(entry, "entry", list(TITLES))
         editable = may("reviewer") or (may("analyst") and (entry.status, entry.author) == ("pending", desk().actor))
-        _fields(entry, draft, editable=editable)
+        with st.container():  # their number varies, and must not move the buttons to another slot
+            _fields(entry, draft, editable=editable)
         if editable:
             _actions(entry, draft)
         _unsaved(draft)
@@ -73,16 +74,8 @@ def _actions(entry: Entry, draft: EntryEdit) -> None:
         st.button("Save", type="primary", on_click=_save, args=(entry, draft))
         if not may("reviewer"):
             return
-        if entry.status == "approved":
-            pin = _doing(entry, memory.edit, entry.id, {"pinned": not entry.pinned})
-            tip = "A pinned entry is given to every run in its domain."
-            st.button("Unpin" if entry.pinned else "Pin", icon=":material/keep:", on_click=pin, help=tip)
-            retire = _doing(entry, memory.retire, entry.id, done="Retired. No run will use it.")
-            st.button("Retire", icon=":material/archive:", on_click=retire)
-        elif entry.status == "pending":
-            st.page_link("pages/review.py", label="Decide under Review", icon=":material/rule:")
-        elif not entry.amends:
-            put_into_use.button(entry, draft)
+        with st.container(horizontal=True, gap="xsmall", width="content"):
+            _status_actions(entry, draft)
         if others := [other.name for other in desk().domains.all() if other.id != entry.domain_id]:
             with st.popover("Move", icon=":material/drive_file_move:"):
                 for name in others:
@@ -90,6 +83,20 @@ def _actions(entry: Entry, draft: EntryEdit) -> None:
                     st.button(label(f"To {name}"), key=f"move-{name}", type="tertiary", on_click=move)
         if st.button("Erase", icon=":material/delete:"):
             _confirm_erasing(entry)
+
+
+def _status_actions(entry: Entry, draft: EntryEdit) -> None:
+    memory = desk().memory
+    if entry.status == "approved":
+        pin = _doing(entry, memory.edit, entry.id, {"pinned": not entry.pinned})
+        tip = "A pinned entry is given to every run in its domain."
+        st.button("Unpin" if entry.pinned else "Pin", icon=":material/keep:", on_click=pin, help=tip)
+        retire = _doing(entry, memory.retire, entry.id, done="Retired. No run will use it.")
+        st.button("Retire", icon=":material/archive:", on_click=retire)
+    elif entry.status == "pending":
+        st.page_link("pages/review.py", label="Decide under Review", icon=":material/rule:")
+    elif not entry.amends:
+        put_into_use.button(entry, draft)
 
 
 def _unsaved(draft: EntryEdit) -> None:

@@ -44,8 +44,14 @@ def go_to(page, name):
     page.get_by_role("link", name=name).first.click()
 
 
+def only(field):
+    """A field that has moved is on the page twice, until Streamlit has drawn the rest."""
+    expect(field).to_have_count(1, timeout=30_000)
+    return field
+
+
 def fill(field, text):
-    field.fill(text)
+    only(field).fill(text)
     field.blur()
 
 
@@ -53,7 +59,7 @@ def choose(page, field, option):
     """A scroll closes the list, and a page that is still being laid out scrolls, so the list may need opening again."""
     wanted = page.get_by_role("option", name=option, exact=True)
     for _ in range(3):
-        field.scroll_into_view_if_needed()
+        only(field).scroll_into_view_if_needed()
         page.evaluate("new Promise(requestAnimationFrame)")
         field.click()
         with suppress(BrowserTimeoutError):
