@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import world
-from tests.browser.dashboard import Dashboard, ask, button, card, fill, go_to, inspect, node, status
+from tests.browser.dashboard import Dashboard, ask, button, card, fill, go_to, inspect, node, only, status
 from tests.servers import Fault, sub_question, turn, until
 from tests.world import BUYER, CHIEF, FACTS
 
@@ -146,7 +146,7 @@ def test_with_no_source_the_app_offers_one_and_settings_are_tested(
         expect(button(page, "Research")).to_be_disabled()
         expect(button(page, "Switch on web search")).to_be_visible()
         note = {"name": "note.md", "mimeType": "text/markdown", "buffer": FACTS[BUYER].encode()}
-        page.locator("input[type=file]").set_input_files(note)
+        only(page.locator("input[type=file]")).set_input_files(note)
         expect(button(page, "Research")).to_be_enabled()
 
         go_to(page, "Settings")

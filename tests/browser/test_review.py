@@ -137,7 +137,6 @@ def test_a_merge_starts_from_both_texts_and_its_edit_outlives_a_refresh(dashboar
         page.reload()
         expect(page.get_by_role("radio", name="Merge")).to_be_checked()
         expect(text_of(page, new.id)).to_have_value(merged)
-    page.screenshot(path="/tmp/review-shots/m.png")
     button(card(page, new.id), "Approve").click()
     expect(page.get_by_text("Nothing to review")).to_be_visible()
     assert chroma() == {new.id: merged}
