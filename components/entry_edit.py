@@ -66,7 +66,9 @@ class EntryEdit:
         self._catch_up()
 
     def show_clash(self) -> None:
-        if self.clashes:
+        with st.container():  # so that what follows keeps its slot
+            if not self.clashes:
+                return
             theirs = " · ".join(_shown(self._entry, name) or "(empty)" for name in self.clashes)
             part("note", theirs, "caution", "Someone else edited this meanwhile. Your text is kept above. Theirs:")
             with st.container(horizontal=True):

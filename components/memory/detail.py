@@ -56,8 +56,7 @@ def _successor(entry: Entry) -> Entry | None:
 def _fields(entry: Entry, draft: EntryEdit, *, editable: bool) -> None:
     hold: dict[str, Any] = {"on_change": lambda: _hold(entry), "disabled": not editable}
     draft.draw("text", **hold)
-    with st.container():
-        draft.show_clash()
+    draft.show_clash()
     with st.container(horizontal=True, key="entry-fields"):
         for name in ("kind", *DAYS):
             draft.draw(name, **hold)
