@@ -52,7 +52,7 @@ STEPS = (
 
 def invitation() -> None:
     if steps := _steps():
-        with st.container(border=True, horizontal=True, vertical_alignment="center", key="tour"):
+        with st.container(border=True, horizontal=True, vertical_alignment="center", key="invitation"):
             part("tour", "New here?", "See three recorded runs in two minutes. It needs no model and no key.")
             _link("Take the tour", "play_circle", *next(iter(steps.items())))
 

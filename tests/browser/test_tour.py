@@ -17,7 +17,7 @@ def test_the_tour_needs_no_model_and_approves_nothing(dashboard, page, model, se
         expect(bar).to_contain_text(title)
         expect(bar).to_be_focused()
 
-    bar = page.locator(".st-key-tour:has(.md-label)")  # not the invitation, which stays until the page is drawn
+    bar = page.locator(".st-key-tour")
     page.goto(dashboard.url)
     page.get_by_role("link", name="Take the tour").click()
     expect(bar).to_contain_text("1 of 5")
