@@ -120,11 +120,7 @@ def _list(found: Sequence[Entry], chosen: Entry, scores: Mapping[str, float]) ->
 
 def _nothing(query: Query) -> None:
     if query == Query(query.domain, by_meaning=query.by_meaning, status="approved"):
-        empty_state(
-            "Nothing is remembered here",
-            "Approve a run's proposals under Review, add one, or import a file. Change Status to see other entries,"
-            " such as retired ones.",
-        )
+        empty_state("Nothing is remembered here", "Approve a run's proposals under Review, add one, or import a file.")
     elif query.text and query.by_meaning and query.status != "approved":
         empty_state("No match", "Only approved entries can be found by meaning. Try exact words.")
     else:

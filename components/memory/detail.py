@@ -91,7 +91,8 @@ def _status_actions(entry: Entry, draft: EntryEdit) -> None:
         pin = _doing(entry, memory.edit, entry.id, {"pinned": not entry.pinned})
         tip = "A pinned entry is given to every run in its domain."
         st.button("Unpin" if entry.pinned else "Pin", icon=":material/keep:", on_click=pin, help=tip)
-        retire = _doing(entry, memory.retire, entry.id, done="Retired. No run will use it.")
+        retired = "Retired. No run will use it. To find it again, set Status to Retired."
+        retire = _doing(entry, memory.retire, entry.id, done=retired)
         st.button("Retire", icon=":material/archive:", on_click=retire)
     elif entry.status == "pending":
         st.page_link("pages/review.py", label="Decide under Review", icon=":material/rule:")
