@@ -24,8 +24,8 @@ STEPS = (
     Step(
         "briefing",
         "Watch the tree grow",
-        "The analyst adds questions and corrects an answer that missed a flood. One true answer will get a red mark,"
-        " which is a slip of the small model's checker.",
+        "The analyst adds questions and corrects an answer that missed a flood. Near the end, the small model"
+        " wrongly marks one true answer as contradicted.",
         view={"replay": "1"},
     ),
     Step(
